@@ -1,0 +1,25 @@
+"""The errors that a user can act on. The command line prints each as one line and exits 2."""
+
+
+class TruegreenError(Exception):
+    """Something stops truegreen from reaching a verdict. The message says what to do next."""
+
+
+class UsageError(TruegreenError):
+    """An argument or a setting is wrong."""
+
+
+class GitError(TruegreenError):
+    """The repository is missing, or git refused a command."""
+
+
+class CheckError(TruegreenError):
+    """The check cannot start, or does not read the code that it is given."""
+
+
+class AgentError(TruegreenError):
+    """The agent cannot run: it is not installed, not logged in, or cannot reach its model."""
+
+
+class ApplyError(TruegreenError):
+    """A change cannot be put into the working tree without overwriting the user's edits."""

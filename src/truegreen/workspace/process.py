@@ -1,0 +1,166 @@
+"""Runs one command with a time limit, bounded output, and no survivors."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+import selectors
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import IO
+
+from msgspec import Struct
+
+from truegreen.workspace import janitor
+from truegreen.workspace.capture import Capture, Lines
+
+TERM_GRACE = 2.0
+_TICK = 0.1
+
+
+class Finished(Struct, frozen=True):
+    """How a command ended. `output` and `errors` hold the start and the end of what it printed."""
+
+    code: int
+    output: str
+    errors: str
+    seconds: float
+    timed_out: bool = False
+    lingered: bool = False  # it had said its last word, and was ended for staying on
+
+
+class Site(Struct, frozen=True):
+    """Where commands run: a folder, an environment, and the command prefix that confines them, if any."""
+
+    folder: Path
+    env: Mapping[str, str]
+    confine: Sequence[str] = ()
+
+    def run(
+        self,
+        argv: Sequence[str],
+        *,
+        timeout: float,
+        env: Mapping[str, str] | None = None,
+        stdin: Path | None = None,
+        log: Path | None = None,
+        split: bool = False,
+        on_line: Callable[[str], bool | None] | None = None,
+        linger: float = 10.0,
+    ) -> Finished:
+        """Run `argv` and end everything that it started.
+
+        Standard error joins the output unless `split`. `on_line` sees each line of standard output; once it returns
+        true, the command has `linger` seconds to exit. Raises OSError if the program cannot be started.
+        """
+        started = time.monotonic()
+        with contextlib.ExitStack() as stack:
+            log_file = stack.enter_context(log.open("wb", buffering=0)) if log else None
+            output, errors = Capture(log_file), Capture(log_file)
+            stack.callback(errors.close)
+            stack.callback(output.close)
+            source = stack.enter_context(open(stdin or os.devnull, "rb"))
+            full_env = {**self.env, "PWD": str(self.folder), **(env or {})}
+            process = stack.enter_context(_started([*self.confine, *argv], self.folder, full_env, source, split))
+            lines = Lines(on_line)
+            exited = _pump(process, output, errors, lines, started + timeout, linger)
+        return Finished(
+            code=process.returncode,
+            output=output.text(),
+            errors=errors.text(),
+            seconds=time.monotonic() - started,
+            timed_out=not exited and lines.done_at is None,
+            lingered=not exited and lines.done_at is not None,
+        )
+
+
+def shell(command: str) -> list[str]:
+    """The arguments that run a shell command."""
+    return [shutil.which("bash") or "/bin/sh", "-c", command]
+
+
+@functools.cache
+def _janitor(pid: int) -> tuple[str, subprocess.Popen[bytes]]:
+    """This process's marker, and the helper that outlives it. Keyed by `pid`, so that a fork gets its own."""
+    token = f"{pid}-{os.urandom(8).hex()}"
+    helper = subprocess.Popen(
+        [sys.executable, "-P", janitor.__file__, token],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        bufsize=0,
+        cwd="/",
+        start_new_session=True,
+    )
+    return token, helper
+
+
+def _tell(helper: subprocess.Popen[bytes], message: str) -> None:
+    assert helper.stdin
+    with contextlib.suppress(BrokenPipeError):
+        helper.stdin.write(f"{message}\n".encode())
+
+
+@contextlib.contextmanager
+def _started(
+    argv: Sequence[str], folder: Path, env: dict[str, str], stdin: IO[bytes], split: bool
+) -> Iterator[subprocess.Popen[bytes]]:
+    owner, helper = _janitor(os.getpid())
+    token = f"{owner}-{os.urandom(4).hex()}"
+    env[janitor.MARKER] = f"{env.get(janitor.MARKER, '')} {token}".strip()  # an outer truegreen keeps its marker
+    stderr = subprocess.PIPE if split else subprocess.STDOUT
+    with subprocess.Popen(
+        argv, cwd=folder, env=env, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, start_new_session=True
+    ) as process:
+        try:
+            _tell(helper, f"+{process.pid}")
+            yield process
+        finally:
+            try:
+                if process.poll() is None:
+                    janitor.kill_group(process.pid, signal.SIGTERM)
+                    with contextlib.suppress(subprocess.TimeoutExpired):
+                        process.wait(TERM_GRACE)
+            finally:
+                janitor.sweep(token)
+                janitor.kill_group(process.pid)
+                _tell(helper, f"-{process.pid}")
+
+
+def _pump(
+    process: subprocess.Popen[bytes], output: Capture, errors: Capture, lines: Lines, deadline: float, linger: float
+) -> bool:
+    """Read the pipes until the process exits (true) or its time is up (false)."""
+    with selectors.DefaultSelector() as pipes:
+        for pipe, capture in ((process.stdout, output), (process.stderr, errors)):
+            if pipe:
+                pipes.register(pipe, selectors.EVENT_READ, capture)
+        exited_at = None
+        while True:
+            now = time.monotonic()
+            end = deadline if lines.done_at is None else min(deadline, lines.done_at + linger)
+            if exited_at is None and process.poll() is not None:
+                exited_at = now
+            if exited_at is None and now >= end:
+                return False
+            # A daemon may hold the pipes open for ever, so the exit ends the reading, not the end of the output.
+            ready = pipes.select(_TICK if exited_at is None and pipes.get_map() else 0)
+            for key, _ in ready:
+                chunk = os.read(key.fd, 1 << 20)
+                key.data.write(chunk)
+                if key.data is output:
+                    lines.write(chunk)
+                if not chunk:
+                    pipes.unregister(key.fileobj)
+            if exited_at is not None and (not ready or now > exited_at + 1):
+                lines.write(b"")
+                return True
+            if not pipes.get_map():
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(_TICK)
