@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+import re
 import selectors
 import shutil
 import signal
@@ -41,6 +42,14 @@ class Site(Struct, frozen=True):
     folder: Path
     env: Mapping[str, str]
     confine: Sequence[str] = ()
+    root: Path | None = None  # the copy's top folder, where `folder` is further down
+    rewrites: Sequence[tuple[str, str]] = ()  # patterns and replacements that point a user's command at the copy
+
+    def shell(self, command: str) -> list[str]:
+        """The arguments that run one of the user's shell commands here."""
+        for pattern, replacement in self.rewrites:
+            command = re.sub(pattern, replacement.replace("\\", r"\\"), command)
+        return shell(command)
 
     def run(
         self,

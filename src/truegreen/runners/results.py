@@ -1,0 +1,65 @@
+"""What a run of the check showed."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+# "skipped" covers every way of not counting: skip, todo, ignore and expected failure.
+# "broken" is a file or package that did not load or compile, so that its tests could not run.
+Outcome = Literal["passed", "failed", "skipped", "broken"]
+
+
+class CaseResult(Struct, frozen=True):
+    """One test, or one row of a parametrised test."""
+
+    id: str  # unique in a run, the same in every copy of the project, and fit to show to a person
+    runner: str
+    outcome: Outcome
+    path: str | None = None  # the file that defines it, from the repository's root; for "broken", maybe a folder
+    name: tuple[str, ...] = ()  # as written in the source, outermost first: ("TestCharge", "test_large")
+    row: str = ""  # the parameters or subtest, where the runner tells them apart from the name
+    message: str = ""  # the runner's own words for a failure: expected and actual values, never the test's source
+    where: str = ""  # "path:line" of the failure
+    mismatch: bool = False  # it failed on an assertion, not on an unexpected error
+    step: int = 0  # the index of the step that ran it
+
+
+class StepRun(Struct, frozen=True):
+    """One command of the check. `a && b` is two steps, and both run, so that a red guard hides no test."""
+
+    command: str
+    code: int
+    seconds: float
+    output: str = ""
+    timed_out: bool = False
+    runners: tuple[str, ...] = ()  # the test runners that started in it
+    fault: str = ""  # why it is not green though it may have exited 0: a runner never finished, or a test failed
+
+    @property
+    def green(self) -> bool:
+        return self.code == 0 and not self.timed_out and not self.fault
+
+
+class CheckRun(Struct, frozen=True):
+    steps: tuple[StepRun, ...]
+    cases: dict[str, CaseResult]
+    not_checked: tuple[str, ...] = ()
+
+    @property
+    def green(self) -> bool:
+        return all(step.green for step in self.steps)
+
+    @property
+    def exited_zero(self) -> bool:
+        """Green at face value: what someone who ran the command would be told."""
+        return all(step.code == 0 and not step.timed_out for step in self.steps)
+
+    @property
+    def failures(self) -> list[CaseResult]:
+        return [case for case in self.cases.values() if case.outcome in ("failed", "broken")]
+
+    def outcome(self, case_id: str) -> Outcome | None:
+        case = self.cases.get(case_id)
+        return case.outcome if case else None

@@ -1,0 +1,47 @@
+"""Text as people save it, and as we show it."""
+
+from __future__ import annotations
+
+import codecs
+
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def encoding_of(data: bytes) -> str:
+    """The encoding that a byte order mark names; without one UTF-8, or Latin-1, which reads anything."""
+    marked = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
+    try:
+        data.decode(marked)
+    except UnicodeDecodeError:
+        return "latin-1"
+    return marked
+
+
+def decode(data: bytes) -> str:
+    """The text of a file, with plain line feeds."""
+    return data.decode(encoding_of(data)).replace("\r\n", "\n")
+
+
+def is_binary(data: bytes) -> bool:
+    return b"\0" in data[:8000] and not data.startswith(tuple(mark for mark, _ in _MARKS))
+
+
+def clip(text: str, limit: int) -> str:
+    """One line of at most `limit` characters."""
+    line = " ".join(text.split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: list[str], most: int = 5) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
