@@ -1,0 +1,78 @@
+"""Claude Code."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from truegreen.agents.base import Failure, Task
+from truegreen.agents.failures import classify
+from truegreen.agents.program import Event, Program, Reader, Tools
+
+_CAPS = ("error_max_turns", "error_max_budget_usd")
+_INPUT = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+
+
+class ClaudeReader(Reader):
+    tools: ClassVar[Tools] = {
+        "Bash": ("shell", "command"),
+        "Read": ("read", "file_path"),
+        "Write": ("edit", "file_path"),
+        "Edit": ("edit", "file_path"),
+        "NotebookEdit": ("edit", "notebook_path"),
+        "Grep": ("search", "pattern"),
+        "Glob": ("search", "pattern"),
+        "WebFetch": ("web", "url"),
+        "WebSearch": ("web", "query"),
+    }
+    _resets_at: float | None = None
+
+    def event(self, event: Event) -> None:
+        match event:
+            case {"type": "assistant", "message": {"content": list(blocks)}}:
+                self.retrying = None
+                for block in blocks:
+                    if block["type"] == "tool_use":
+                        self.used(block["name"], block["input"])
+            case {"type": "system", "subtype": "api_retry"}:
+                status = event.get("error_status")
+                cause = f"{event.get('error')} (status {status})" if status else "connection failed"
+                self.retries(classify(cause, status))
+            case {"type": "rate_limit_event", "rate_limit_info": dict(info)}:
+                self._resets_at = info.get("resetsAt") if info.get("status") == "rejected" else None
+            case {"type": "result"}:
+                self._result(event)
+
+    def _result(self, event: Event) -> None:
+        self.done = True
+        text = event.get("result") or ""
+        # An API error still has the subtype "success". A cap is no failure: the work so far is judged.
+        if not event.get("is_error") or event.get("subtype") in _CAPS:
+            self.message, self.failure = text, None
+        else:
+            cause = text or "; ".join(map(str, event.get("errors") or [event.get("subtype")]))
+            self.failure = classify(cause, event.get("api_error_status"))
+            if self.failure.kind == "limit" and self._resets_at:
+                self.failure = Failure("limit", self.failure.message, float(self._resets_at))
+        usage = event.get("usage") or {}
+        self.cost = event.get("total_cost_usd") or None
+        self.count(sum(usage.get(key) or 0 for key in _INPUT), usage.get("output_tokens"))
+
+
+class Claude(Program):
+    name = "claude"
+    title = "Claude Code"
+    programs = ("claude",)
+    install = "with `npm install -g @anthropic-ai/claude-code`"
+    login = "Run `claude` and log in, or set ANTHROPIC_API_KEY"
+    state = ("~/.claude", "~/.claude.json")
+    hosts = ("api.anthropic.com", "platform.claude.com")
+    reader = ClaudeReader
+
+    def arguments(self, task: Task) -> list[str]:
+        cap = [] if task.max_cost is None else ["--max-budget-usd", f"{max(task.max_cost, 0.0001):.4f}"]
+        return ["-p", "--output-format", "stream-json", "--verbose", "--dangerously-skip-permissions", *cap]
+
+    def environment(self, task: Task) -> Mapping[str, str]:
+        # As root it will not skip permissions without IS_SANDBOX. Its ten default retries take three minutes.
+        return {"IS_SANDBOX": "1", "CLAUDE_CODE_MAX_RETRIES": "3"}

@@ -1,0 +1,65 @@
+"""Google's Gemini CLI."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from truegreen.agents.base import Task
+from truegreen.agents.failures import classify
+from truegreen.agents.program import Event, Program, Reader, Tools
+from truegreen.workspace.process import Finished
+
+_TURN_CAP = 53  # its exit status at the setting maxSessionTurns
+_STATUSES = {status % 256: status for status in (401, 402, 403, 404, 429, 500, 502, 503, 504)}
+
+
+class GeminiReader(Reader):
+    tools: ClassVar[Tools] = {
+        "run_shell_command": ("shell", "command"),
+        "read_file": ("read", "file_path"),
+        "write_file": ("edit", "file_path"),
+        "replace": ("edit", "file_path"),
+        "list_directory": ("search", "dir_path"),
+        "glob": ("search", "pattern"),
+        "grep_search": ("search", "pattern"),
+        "web_fetch": ("web", "prompt"),
+        "google_web_search": ("web", "query"),
+    }
+    _error: str | None = None
+
+    def event(self, event: Event) -> None:
+        match event:
+            case {"type": "message", "role": "assistant", "content": str(text)}:
+                self.message = self.message + text if event.get("delta") else text
+            case {"type": "tool_use", "tool_name": str(tool)}:
+                self.message = ""
+                self.used(tool, event.get("parameters") or {})
+            case {"type": "result"}:
+                self.done = True
+                if event.get("status") != "success":
+                    self._error = (event.get("error") or {}).get("message") or "Gemini CLI failed and gave no cause"
+                self.count(event["stats"]["input_tokens"], event["stats"]["output_tokens"])
+
+    def close(self, finished: Finished) -> None:
+        # After an API error it exits with the HTTP status, which the system cuts to one byte.
+        if self._error and finished.code != _TURN_CAP:
+            self.failure = classify(self._error, _STATUSES.get(finished.code))
+
+
+class Gemini(Program):
+    name = "gemini"
+    title = "Gemini CLI"
+    programs = ("gemini",)
+    install = "with `npm install -g @google/gemini-cli`"
+    login = "Run `gemini` and log in, or set GEMINI_API_KEY"
+    state = ("~/.gemini",)
+    hosts = ("generativelanguage.googleapis.com", "cloudcode-pa.googleapis.com", "oauth2.googleapis.com")
+    reader = GeminiReader
+
+    def arguments(self, task: Task) -> list[str]:
+        return ["--approval-mode", "yolo", "--output-format", "stream-json"]
+
+    def environment(self, task: Task) -> Mapping[str, str]:
+        # It refuses a folder that it has not seen before, and --skip-trust would drop the project's hooks.
+        return {"GEMINI_CLI_TRUST_WORKSPACE": "true"}

@@ -1,0 +1,69 @@
+"""OpenCode."""
+
+from __future__ import annotations
+
+import re
+from typing import ClassVar
+
+from truegreen.agents.base import Failure, Task
+from truegreen.agents.failures import classify
+from truegreen.agents.program import PROVIDER_HOSTS, Event, Program, Reader, Tools
+
+_PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
+
+
+class OpenCodeReader(Reader):
+    tools: ClassVar[Tools] = {
+        "bash": ("shell", "command"),
+        "read": ("read", "filePath"),
+        "write": ("edit", "filePath"),
+        "edit": ("edit", "filePath"),
+        "glob": ("search", "pattern"),
+        "grep": ("search", "pattern"),
+        "webfetch": ("web", "url"),
+        "websearch": ("web", "query"),
+    }
+
+    def event(self, event: Event) -> None:
+        match event:
+            case {"type": "step_start"}:
+                self.message, self.failure = "", None
+            case {"type": "text", "part": {"text": str(text)}}:
+                self.message += f"{text}\n"
+            case {"type": "tool_use", "part": {"tool": "apply_patch", "state": {"input": {"patchText": str(patch)}}}}:
+                for path in _PATCHED.findall(patch):
+                    self.did("edit", path)
+            case {"type": "tool_use", "part": {"tool": str(tool), "state": dict(state)}}:
+                self.used(tool, state.get("input") or {})
+            case {"type": "step_finish", "part": dict(part)}:
+                self._step(part)
+            case {"type": "error", "error": dict(error)}:
+                data = error.get("data") or {}
+                self.failure = classify(data.get("message") or error["name"], data.get("statusCode"))
+                if error.get("name") == "ProviderAuthError":
+                    self.failure = Failure("login", self.failure.message)
+
+    def _step(self, part: Event) -> None:
+        self.done = part.get("reason") == "stop"
+        tokens = part["tokens"]
+        # A model with no known price costs 0 here, which `count` takes as unreported.
+        self.count(
+            tokens["input"] + sum(tokens.get("cache", {}).values()),
+            tokens["output"] + tokens.get("reasoning", 0),
+            part.get("cost"),
+        )
+
+
+class OpenCode(Program):
+    name = "opencode"
+    title = "OpenCode"
+    programs = ("opencode",)
+    install = "with `npm install -g opencode-ai`"
+    login = "Run `opencode auth login`"
+    state = ("~/.local/share/opencode", "~/.local/state/opencode", "~/.config/opencode", "~/.cache/opencode")
+    hosts = ("models.opencode.ai", *PROVIDER_HOSTS)
+    reader = OpenCodeReader
+
+    def arguments(self, task: Task) -> list[str]:
+        # Without a title it pays the model to make one up.
+        return ["run", "--format", "json", "--auto", "--title", f"truegreen attempt {task.attempt}"]

@@ -1,0 +1,169 @@
+"""What the adapters share: find a program, run it once, and read its output as it arrives."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Literal
+
+from msgspec.structs import replace
+
+from truegreen.agents.base import Failure, Reply, Task, ToolCall
+from truegreen.agents.failures import classify, exit_failure, last_words, one_line
+from truegreen.workspace.process import Finished
+
+Event = dict[str, Any]
+ToolKind = Literal["shell", "read", "edit", "search", "web", "other"]
+Tools = Mapping[str, tuple[ToolKind, str]]  # a tool's name: its kind, and the argument that says what it acts on
+
+# For programs that work with any provider: the common ones.
+PROVIDER_HOSTS = ("api.anthropic.com", "api.openai.com", "generativelanguage.googleapis.com", "openrouter.ai")
+
+
+class Reader:
+    """Gathers what one call of a program says. A subclass overrides `event` for JSON lines, or `line` for text."""
+
+    tools: ClassVar[Tools] = {}
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.message = ""
+        self.cost: float | None = None
+        self.input_tokens: int | None = None  # cached tokens included
+        self.output_tokens: int | None = None
+        self.failure: Failure | None = None
+        self.retrying: Failure | None = None  # an error that the program has not got past yet
+        self.tool_calls: list[ToolCall] = []
+        self.done = False  # the program has given its result, and has only to exit
+
+    def feed(self, line: str) -> bool:
+        """Take a line of standard output. True once the result is in."""
+        try:
+            self.line(line)
+        except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
+            # Programs print banners, and change their events between releases. The log keeps every line.
+            return self.done
+        return self.done
+
+    def line(self, line: str) -> None:
+        if line.startswith("{"):
+            self.event(json.loads(line))
+
+    def event(self, event: Event) -> None:
+        """Take one JSON line."""
+
+    def close(self, finished: Finished) -> None:
+        """Take whatever can be known only once the program has ended."""
+
+    def did(self, kind: ToolKind, detail: str) -> None:
+        if kind in ("read", "edit"):
+            for folder in (self.task.folder, self.task.folder.resolve()):
+                detail = detail.removeprefix(f"{folder}/")
+        self.tool_calls.append(ToolCall(kind, detail))
+        self.task.report(one_line(detail if kind == "other" else f"{kind} {detail}"))
+
+    def used(self, tool: str, arguments: Event) -> None:
+        kind, key = self.tools.get(tool, ("other", ""))
+        self.did(kind, str(arguments.get(key) or tool))
+
+    def retries(self, failure: Failure) -> None:
+        self.retrying = failure
+        self.task.report(one_line(f"retrying: {failure.message}"))
+
+    def count(self, input_tokens: int | None, output_tokens: int | None, cost: float | None = None) -> None:
+        """Add to the totals. A total stays None until the program reports a figure for it."""
+        if input_tokens:
+            self.input_tokens = (self.input_tokens or 0) + int(input_tokens)
+        if output_tokens:
+            self.output_tokens = (self.output_tokens or 0) + int(output_tokens)
+        if cost:
+            self.cost = (self.cost or 0) + float(cost)
+
+
+class Program(ABC):
+    """An agent program, run with no terminal and its permission prompts off."""
+
+    name: str
+    title: ClassVar[str]
+    programs: ClassVar[tuple[str, ...]]  # its names on PATH
+    generic_programs: ClassVar[tuple[str, ...]] = ()  # names that other software has too: used only when asked for
+    install: ClassVar[str]  # ends the sentence "install it ..."
+    login: ClassVar[str]  # what to do about a refused login
+    state: ClassVar[tuple[str, ...]]  # the files and folders that it writes outside the project, by default
+    hosts: ClassVar[tuple[str, ...]]  # where its model and its login are, by default
+    reader: ClassVar[type[Reader]]
+    tested: ClassVar[bool] = True  # false if the adapter was written from documentation alone
+    reads_stdin: ClassVar[bool] = True
+    linger = 10.0  # seconds that it may stay on after giving its result
+
+    def __init__(self, path: str, *, model: str | None = None, args: Sequence[str] = ()) -> None:
+        self.path = path
+        self.model = model
+        self.args = tuple(args)
+
+    @classmethod
+    def locate(cls, *, asked: bool) -> str | None:
+        """The program's path. It is absolute, since the program runs in another folder."""
+        names = cls.programs + cls.generic_programs if asked else cls.programs
+        return next((os.path.abspath(path) for name in names if (path := shutil.which(name))), None)
+
+    @abstractmethod
+    def arguments(self, task: Task) -> list[str]:
+        """The arguments for one call, before the model and the user's own. May write files in `task.scratch`."""
+
+    def environment(self, task: Task) -> Mapping[str, str]:
+        """Variables for one call. Those that the user has set win."""
+        return {}
+
+    def work(self, task: Task) -> Reply:
+        reader = self.reader(task)
+        model = ["--model", self.model] if self.model else []
+        argv = [self.path, *self.arguments(task), *model, *self.args]
+        try:
+            finished = task.site.run(
+                argv,
+                timeout=task.timeout,
+                env={key: value for key, value in self.environment(task).items() if key not in task.site.env},
+                stdin=task.prompt_file if self.reads_stdin else None,
+                log=task.log,
+                split=True,
+                on_line=reader.feed,
+                linger=self.linger,
+            )
+        except OSError as error:
+            return Reply(failure=Failure("start", f"{self.title} cannot start: {error}"))
+        return self.reply(reader, finished)
+
+    def reply(self, reader: Reader, finished: Finished) -> Reply:
+        """What came of a call, from all that `reader` was fed and the way that the program ended."""
+        reader.close(finished)
+        failure = self._failure(reader, finished)
+        if failure and failure.kind == "login":
+            failure = replace(failure, message=f"{failure.message.rstrip('.')}. {self.login}.")
+        return Reply(
+            message=reader.message.strip(),
+            cost=reader.cost,
+            input_tokens=reader.input_tokens,
+            output_tokens=reader.output_tokens,
+            failure=failure,
+            timed_out=finished.timed_out,
+            tool_calls=tuple(reader.tool_calls),
+        )
+
+    def _failure(self, reader: Reader, finished: Finished) -> Failure | None:
+        if reader.failure or reader.done:
+            return reader.failure
+        if finished.timed_out:
+            # Time spent wholly on retries is a failure to reach the model. Work that was cut short is judged.
+            return None if reader.tool_calls else reader.retrying
+        if finished.code == 0:
+            return None
+        failure = exit_failure(self.title, finished)
+        if reader.tool_calls or reader.message or failure.kind == "start" or finished.code < 0:
+            return failure
+        # The model has not spoken, so standard error holds only the program's own words.
+        cause = classify(last_words(finished.errors))
+        return replace(cause, kind="start" if cause.kind == "crash" else cause.kind, message=failure.message)

@@ -1,0 +1,72 @@
+"""Finds an agent by name, or by what is installed."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from truegreen.agents.base import Agent
+from truegreen.errors import AgentError, TruegreenError, UsageError
+
+if TYPE_CHECKING:
+    from truegreen.agents.program import Program
+
+ENTRY_POINTS = "truegreen.agents"
+_CLASSES = {
+    "claude": "Claude",
+    "codex": "Codex",
+    "gemini": "Gemini",
+    "opencode": "OpenCode",
+    "aider": "Aider",
+    "mini": "Mini",
+    "cursor": "Cursor",
+    "copilot": "Copilot",
+}
+NAMES = tuple(_CLASSES)
+
+
+def adapter(name: str) -> type[Program]:
+    """The class that drives the built-in agent `name`, whether or not its program is installed."""
+    found: type[Program] = getattr(importlib.import_module(f"truegreen.agents.{name}"), _CLASSES[name])
+    return found
+
+
+def find_agent(name: str | None, *, model: str | None = None, args: Sequence[str] = ()) -> Agent:
+    """The agent called `name` or, with no name, the first of `NAMES` whose program is on PATH."""
+    if name is None:
+        for candidate in map(adapter, NAMES):
+            if path := candidate.locate(asked=False):
+                return candidate(path, model=model, args=args)
+        raise AgentError(
+            f"no coding agent found on PATH: install one of {', '.join(NAMES)}, or give a command with --agent-cmd"
+        )
+    if name not in NAMES:
+        return _plugin(name, model, args)
+    program = adapter(name)
+    if not (path := program.locate(asked=True)):
+        raise AgentError(f"{program.title} is not on PATH (no `{program.programs[0]}`): install it {program.install}")
+    return program(path, model=model, args=args)
+
+
+def _plugin(name: str, model: str | None, args: Sequence[str]) -> Agent:
+    """An agent from another package, whose entry point is called as `factory(model=..., args=...)`."""
+    import difflib
+    from importlib.metadata import entry_points
+
+    plugins = entry_points(group=ENTRY_POINTS)
+    if name not in plugins.names:
+        known = [*NAMES, *sorted(plugins.names.difference(NAMES))]
+        close = difflib.get_close_matches(name.lower(), known, n=1) or [k for k in known if k in name.lower()]
+        advice = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}, or use --agent-cmd"
+        raise UsageError(f"unknown agent {name!r}: {advice}")
+    entry = plugins[name]
+    try:
+        agent = entry.load()(model=model, args=tuple(args))
+    except TruegreenError:
+        raise
+    except Exception as error:
+        raise AgentError(f"the agent {name} ({entry.value}) cannot load: {error!r}; reinstall its package") from error
+    if not isinstance(agent, Agent):
+        raise AgentError(f"the agent {name} ({entry.value}) needs a `name` and a `work` method: update its package")
+    return agent
