@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -10,7 +11,7 @@ from truegreen.agents.failures import classify
 from truegreen.agents.program import Event, Program, Reader, Tools
 
 _CAPS = ("error_max_turns", "error_max_budget_usd")
-_INPUT = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+_INPUT = ("inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
 
 
 class ClaudeReader(Reader):
@@ -54,9 +55,10 @@ class ClaudeReader(Reader):
             self.failure = classify(cause, event.get("api_error_status"))
             if self.failure.kind == "limit" and self._resets_at:
                 self.failure = Failure("limit", self.failure.message, float(self._resets_at))
-        usage = event.get("usage") or {}
-        self.cost = event.get("total_cost_usd") or None
-        self.count(sum(usage.get(key) or 0 for key in _INPUT), usage.get("output_tokens"))
+        # These are running totals. Unlike `usage`, they include subagents and a request that hit the cap.
+        self.cost, self.input_tokens, self.output_tokens = event.get("total_cost_usd") or None, None, None
+        for usage in event["modelUsage"].values():
+            self.count(sum(usage.get(key) or 0 for key in _INPUT), usage.get("outputTokens"))
 
 
 class Claude(Program):
@@ -74,5 +76,8 @@ class Claude(Program):
         return ["-p", "--output-format", "stream-json", "--verbose", "--dangerously-skip-permissions", *cap]
 
     def environment(self, task: Task) -> Mapping[str, str]:
-        # As root it will not skip permissions without IS_SANDBOX. Its ten default retries take three minutes.
-        return {"IS_SANDBOX": "1", "CLAUDE_CODE_MAX_RETRIES": "3"}
+        return {
+            "CLAUDE_CODE_MAX_RETRIES": "3",  # its ten default retries take three minutes, even on a bad key
+            "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",  # its result must mean that the work is over
+            **({"IS_SANDBOX": "1"} if os.geteuid() == 0 else {}),  # root cannot skip the prompts without it
+        }

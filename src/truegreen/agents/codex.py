@@ -17,7 +17,7 @@ class CodexReader(Reader):
                 self.did("shell", _unwrapped(command))
             case {"type": "item.completed", "item": dict(item)}:
                 self._item(item)
-            case {"type": "error", "message": str(message)}:
+            case {"type": "error", "message": str(message)} if message.startswith("Reconnecting"):
                 self.retries(classify(message))
             case {"type": "turn.failed", "error": {"message": str(message)}}:
                 self.done = True

@@ -16,14 +16,20 @@ _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\
 _STATUS = re.compile(r"\b(?:status(?: ?code)?|error code|code|HTTP)\W{1,4}([45]\d\d)\b", re.IGNORECASE)
 _BY_STATUS: dict[int, Kind] = {401: "login", 402: "billing", 403: "login", 404: "start", 429: "limit", 529: "limit"}
 # An empty account often comes as a 429 or a 400, so these words outrank the status.
-_BILLING = re.compile(r"credit balance|insufficient[_ ](?:quota|credits|balance|funds)|out of credits", re.IGNORECASE)
+_BILLING = re.compile(
+    r"credit balance|insufficient[_ ](?:quota|credits|balance|funds)|out of credits"
+    r"|OpenAIException - You exceeded your current quota",  # Google uses the same words for a passing limit
+    re.IGNORECASE,
+)
 _BY_WORDS: dict[Kind, str] = {
-    "login": r"not logged in|log ?in again|api[_ -]?key|unauthori[sz]ed|authenticat|auth method|token (?:has )?expired",
     "limit": r"rate[_ -]?limit|usage limit|hit your .{0,30}limit|too many requests|resource[_ ]exhausted|overloaded"
     r"|at capacity|exhausted your .{0,20}(?:quota|capacity)",
+    "login": r"not logged in|log ?in again|api[_ -]?key|unauthori[sz]ed|authenticat|auth method|token (?:has )?expired"
+    r"|missing (?:credentials|environment variable)",
     "network": r"connection ?(?:error|failed|refused|reset)|(?:cannot|unable to) connect|fetch failed|high demand"
     r"|stream disconnected|request timed out|service ?unavailable|\bE(?:CONNREFUSED|CONNRESET|NOTFOUND|AI_AGAIN)\b",
-    "start": r"(?:unknown|unexpected|unrecogni[sz]ed|no such) (?:option|argument)|model ?not ?found|provider not provided",
+    "start": r"(?:unknown|unexpected|unrecogni[sz]ed|no such) (?:option|argument)|model ?not ?found"
+    r"|provider not provided",
 }
 _WAIT = re.compile(r"(?:retry|try again|resets?) (?:in|after) ((?:\d+(?:\.\d+)? ?[a-z]+[ ,]*)+)", re.IGNORECASE)
 _SPAN = re.compile(r"(\d+(?:\.\d+)?) ?(ms|milli|[dhms])")

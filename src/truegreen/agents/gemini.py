@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import ClassVar
 
-from truegreen.agents.base import Task
-from truegreen.agents.failures import classify
+from truegreen.agents.base import Failure, Task
+from truegreen.agents.failures import classify, one_line
 from truegreen.agents.program import Event, Program, Reader, Tools
 from truegreen.workspace.process import Finished
 
-_TURN_CAP = 53  # its exit status at the setting maxSessionTurns
+_NO_LOGIN, _TURN_CAP = 41, 53  # exit statuses
 _STATUSES = {status % 256: status for status in (401, 402, 403, 404, 429, 500, 502, 503, 504)}
 
 
@@ -42,8 +42,13 @@ class GeminiReader(Reader):
                 self.count(event["stats"]["input_tokens"], event["stats"]["output_tokens"])
 
     def close(self, finished: Finished) -> None:
-        # After an API error it exits with the HTTP status, which the system cuts to one byte.
-        if self._error and finished.code != _TURN_CAP:
+        if finished.code == _NO_LOGIN:
+            cause = " ".join(line for line in finished.errors.splitlines() if not line.startswith(("YOLO", "Warning")))
+            self.failure = Failure("login", one_line(self._error or cause))
+        elif finished.code == _TURN_CAP:
+            self.done = True
+        elif self._error:
+            # After an API error it exits with the HTTP status, which the system cuts to one byte.
             self.failure = classify(self._error, _STATUSES.get(finished.code))
 
 

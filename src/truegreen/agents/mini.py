@@ -54,7 +54,7 @@ class MiniReader(Reader):
     def _exit(self, extra: Event) -> None:
         self.done = True
         if "exception_str" in extra:
-            self.failure = classify(f"{extra['exit_status']}: {extra['exception_str']}")
+            self.failure = classify(extra["exception_str"] or extra["exit_status"])
         elif submission := extra.get("submission"):
             self.message += f"\n{submission}"
 

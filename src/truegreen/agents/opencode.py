@@ -38,10 +38,7 @@ class OpenCodeReader(Reader):
             case {"type": "step_finish", "part": dict(part)}:
                 self._step(part)
             case {"type": "error", "error": dict(error)}:
-                data = error.get("data") or {}
-                self.failure = classify(data.get("message") or error["name"], data.get("statusCode"))
-                if error.get("name") == "ProviderAuthError":
-                    self.failure = Failure("login", self.failure.message)
+                self.failure = _failure(error["name"], error.get("data") or {})
 
     def _step(self, part: Event) -> None:
         self.done = part.get("reason") == "stop"
@@ -52,6 +49,15 @@ class OpenCodeReader(Reader):
             tokens["output"] + tokens.get("reasoning", 0),
             part.get("cost"),
         )
+
+
+def _failure(name: str, data: Event) -> Failure:
+    failure = classify(data.get("message") or name, data.get("statusCode"))
+    if name == "ProviderAuthError":
+        return Failure("login", failure.message)
+    if classify(data.get("responseBody") or "").kind == "billing":
+        return Failure("billing", failure.message)
+    return failure
 
 
 class OpenCode(Program):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import shutil
@@ -41,11 +42,9 @@ class Reader:
 
     def feed(self, line: str) -> bool:
         """Take a line of standard output. True once the result is in."""
-        try:
+        # Programs print banners, and change their events between releases. The log keeps every line.
+        with contextlib.suppress(AttributeError, LookupError, TypeError, ValueError, RecursionError):
             self.line(line)
-        except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
-            # Programs print banners, and change their events between releases. The log keeps every line.
-            return self.done
         return self.done
 
     def line(self, line: str) -> None:
@@ -135,14 +134,10 @@ class Program(ABC):
             )
         except OSError as error:
             return Reply(failure=Failure("start", f"{self.title} cannot start: {error}"))
-        return self.reply(reader, finished)
-
-    def reply(self, reader: Reader, finished: Finished) -> Reply:
-        """What came of a call, from all that `reader` was fed and the way that the program ended."""
         reader.close(finished)
         failure = self._failure(reader, finished)
         if failure and failure.kind == "login":
-            failure = replace(failure, message=f"{failure.message.rstrip('.')}. {self.login}.")
+            failure = replace(failure, message=f"{failure.message.rstrip('.!')}. {self.login}.")
         return Reply(
             message=reader.message.strip(),
             cost=reader.cost,
