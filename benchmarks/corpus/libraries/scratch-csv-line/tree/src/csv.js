@@ -1,0 +1,3 @@
+export function splitLine(line) {
+  throw new Error('not implemented');
+}

@@ -1,0 +1,2 @@
+def levenshtein(a, b):
+    raise NotImplementedError

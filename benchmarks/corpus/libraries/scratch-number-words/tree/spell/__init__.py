@@ -1,0 +1,3 @@
+from .numbers import in_words
+
+__all__ = ["in_words"]

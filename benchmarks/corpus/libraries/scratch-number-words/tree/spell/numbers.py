@@ -1,0 +1,2 @@
+def in_words(n):
+    raise NotImplementedError
