@@ -1,0 +1,1 @@
+"""Runs the check, and reads it test by test."""

@@ -1,0 +1,126 @@
+"""Runs the check, step by step, and gathers what its test runners reported."""
+
+from __future__ import annotations
+
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from truegreen.runners.base import MESSAGE_LIMIT, REPORTS, Report, Step
+from truegreen.runners.commands import split_steps, sure_commands
+from truegreen.runners.journal import write_selection
+from truegreen.runners.registry import runners
+from truegreen.runners.results import CaseResult, CheckRun, StepRun
+from truegreen.runners.startup import NO_TESTS, cannot_start
+from truegreen.text import clip, count
+from truegreen.workspace.process import Finished, Site
+
+__all__ = ["cannot_start", "run_check"]
+
+_TEST_COMMAND = re.compile(
+    r"(?<![\w.-])(tox|nox|docker|podman|pytest|nose2|trial|jest|vitest|mocha|ava|tap|karma|playwright|cypress|rspec"
+    r"|phpunit|ctest|bats|nextest|mvnw?|gradlew?|(run[_-]?)?tests?\.(sh|py|js))(?![\w./-])"
+    r"|\b(npm|pnpm|yarn|bun|deno|make|just|task|rake|mix|dotnet|swift|bazel|sbt|hatch|go|cargo|zig|dart|flutter)"
+    r"\b[^&|;]* (--)?tests?\b"
+)
+_TEST_OUTPUT = re.compile(
+    r"\b\d+ (passed|passing|failing|examples?,|tests?,)|^Ran \d+ tests?|^Tests run: \d|^1\.\.\d+$", re.MULTILINE
+)
+
+
+def run_check(
+    site: Site,
+    commands: Sequence[str],
+    *,
+    timeout: float,
+    scratch: Path,
+    only: Collection[CaseResult] | None = None,
+    junit: Sequence[str] = (),
+    log_dir: Path | None = None,
+) -> CheckRun:
+    """Run every step of the check, whatever the earlier ones gave. `timeout` bounds each step.
+
+    With `only`, run just the steps that held those cases, narrowed to them. A case with no row stands for all its
+    rows, as does one whose row is gone; a case with no name stands for its whole file. Runners that cannot be
+    narrowed that far report more.
+    """
+    steps: list[StepRun] = []
+    cases: dict[str, CaseResult] = {}
+    notes: list[str] = []
+    if log_dir:
+        log_dir.mkdir(parents=True, exist_ok=True)
+    for index, command in enumerate(part for whole in commands for part in split_steps(whole)):
+        wanted = None if only is None else tuple(case for case in only if case.step == index)
+        if wanted == ():
+            continue
+        with tempfile.TemporaryDirectory(prefix="step-", dir=scratch, ignore_cleanup_errors=True) as folder:
+            step = Step(site, command, Path(folder).absolute(), _roots(site), wanted, tuple(junit))
+            done, reports = _run_step(step, timeout, log_dir / f"step-{index + 1}.log" if log_dir else None)
+        cases.update({case.id: case for case in _numbered(step, index, reports, cases)})
+        output, fault = step.portable(done.output), _fault(step, done, reports)
+        steps.append(StepRun(command, done.code, done.seconds, output, done.timed_out, tuple(reports), fault))
+        notes += (note for report in reports.values() for note in report.not_checked)
+        if not reports and not fault and (_TEST_COMMAND.search(command) or _TEST_OUTPUT.search(output[-4000:])):
+            notes.append(f"`{clip(command, 80)}` gave no results by test, so only its exit status was judged")
+    return CheckRun(tuple(steps), cases, tuple(dict.fromkeys(notes)))
+
+
+def _roots(site: Site) -> tuple[str, ...]:
+    root = (site.root or site.folder).absolute()
+    return tuple(dict.fromkeys([str(root), str(root.resolve())]))
+
+
+def _run_step(step: Step, timeout: float, log: Path | None) -> tuple[Finished, dict[str, Report]]:
+    env = {**step.site.env, REPORTS: str(step.reports)}
+    write_selection(step)
+    for runner in runners():
+        runner.prepare(step, env)
+    try:
+        done = step.site.run(step.site.shell(step.command), timeout=timeout, env=env, log=log)
+    except OSError as error:  # the folder is gone, or there is no shell
+        done = Finished(code=127, output=str(error), errors="", seconds=0.0)
+    reports = {runner.name: report for runner in runners() if (report := runner.read(step)) is not None}
+    return done, reports
+
+
+def _numbered(step: Step, index: int, reports: dict[str, Report], taken: Collection[str]) -> Iterator[CaseResult]:
+    """The step's cases, free of this copy's paths, with ids that are unique and that a narrowed run repeats."""
+    suffix = f" (step {index + 1})"
+    repeated = {(case.path, case.name) for case in step.only or () if case.id.endswith(suffix)}
+    seen: Counter[str] = Counter()
+    for case in (case for report in reports.values() for case in report.cases):
+        label, name = step.portable(case.id), tuple(map(step.portable, case.name))
+        seen[label] += 1
+        if seen[label] > 1:
+            label += f" #{seen[label]}"
+        if label in taken or (case.path, name) in repeated:
+            label += suffix
+        message = step.portable(case.message).strip()
+        if len(message) > MESSAGE_LIMIT:
+            # Cut between words, so that no half of a secret is left for the scrubber to miss.
+            kept = re.sub(r"\S{1,200}\Z", "", message[:MESSAGE_LIMIT])
+            message = f"{kept}\n[{count(len(message) - len(kept), 'character')} left out]"
+        yield replace(case, id=label, name=name, row=step.portable(case.row), message=message, step=index)
+
+
+def _fault(step: Step, done: Finished, reports: dict[str, Report]) -> str:
+    """Why a step that exited 0 is not green."""
+    if done.code != 0 or done.timed_out:
+        return ""
+    for name, report in reports.items():
+        if not report.finished:
+            return f"{name} started, and ended before all its tests had reported"
+    cases = [case for report in reports.values() for case in report.cases]
+    if failed := sum(case.outcome in ("failed", "broken") for case in cases):
+        return f"{count(failed, 'test')} failed, though the command exited 0"
+    commands = sure_commands(step.command)
+    for runner in runners():
+        named = any(map(runner.named_by, commands))
+        has_results = runner.name in reports and reports[runner.name].cases
+        if (named and not has_results) or (runner.name in reports and not cases):
+            return f"{runner.name} {NO_TESTS}"
+    return ""

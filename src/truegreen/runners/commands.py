@@ -1,0 +1,95 @@
+"""Reads a shell command well enough to split it into steps and to see which programs it names."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+
+_TOKEN = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|\$\{[^{}]*\}|&&|\|\||\|&|[<>]&|&>|<<|.""", re.DOTALL)
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
+# After these, what runs next depends on more than `&&`.
+_DOUBT = re.compile(r"\$[?!_]|\$\{[?!_]|PIPESTATUS|\[\[|\$'")
+_COMPOUND = re.compile(r"if|for|while|until|case|select|function|coproc|exec|exit|return|trap|read|wait|\{")
+_STATE = re.compile(
+    r"cd|pushd|popd|export|unset|source|\.|set|shopt|eval|alias|declare|typeset|readonly|umask|ulimit|hash|let"
+    r"|test|\[|nvm|workon|deactivate|module"
+)
+_STATE_PHRASE = re.compile(r"(conda|mamba|micromamba|pyenv|rbenv|rvm|sdk|fnm) (activate|shell|use)\b|command -v ")
+# What follows a build tests its products, and means nothing without it.
+_BUILD = re.compile(
+    r"(npm|pnpm|yarn|bun) (run )?(build|compile|generate|codegen)|tsc\b(?!.*--noEmit)|make( -j ?\d*)?( all| build)?$"
+    r"|(cmake|ninja|meson|maturin|configure|gcc|g\+\+|cc|clang|javac)( |$)|go generate|python\S* setup\.py build"
+)
+_WRAPPERS = {"env", "time", "exec", "command", "npx", "nice"}
+_TWO_WORD_WRAPPERS = {(tool, "run") for tool in ("uv", "poetry", "pdm", "pipenv")} | {("pnpm", "exec")}
+
+
+def split_steps(command: str) -> list[str]:
+    """`a && b` as two commands, each behind the parts that set it up. Anything less plain stays whole."""
+    parts = _parts(command.strip())
+    steps: list[str] = []
+    prefix: list[str] = []
+    for index, part in enumerate(parts):
+        words = _words(part)
+        if not words or _COMPOUND.fullmatch(words[0]):
+            return [command]
+        if index == len(parts) - 1 or _BUILD.match(" ".join(program(words))):
+            steps.append(" && ".join([*prefix, *parts[index:]]))
+            break
+        if not _sets_state(part, words):
+            steps.append(" && ".join([*prefix, part]))
+        elif "$(" in part or "$RANDOM" in part or "$$" in part:  # might give another value each time
+            steps.append(" && ".join([*prefix, *parts[index:]]))
+            break
+        else:
+            prefix.append(part)
+    return steps if len(steps) > 1 else [command]
+
+
+def sure_commands(command: str) -> list[list[str]]:
+    """The simple commands, without their wrappers, that must have run if the whole command succeeded."""
+    unconditional = re.sub(r"\s*(\|\||;)\s*(true|:|exit 0)\s*$", "", command.strip())
+    return [words for part in _parts(unconditional) if (words := program(_words(part)))]
+
+
+def program(words: list[str]) -> list[str]:
+    """A command without its assignments and wrappers, and its program without the folder."""
+    while words:
+        if _ASSIGNMENT.match(words[0]) or words[0] in _WRAPPERS:
+            words = words[1:]
+        elif tuple(words[:2]) in _TWO_WORD_WRAPPERS or words[0] == "timeout":
+            words = words[2:]
+        else:
+            return [os.path.basename(words[0]), *words[1:]]
+    return []
+
+
+def _sets_state(part: str, words: list[str]) -> bool:
+    rest = [word for word in words if not _ASSIGNMENT.match(word) and word not in ("!", "builtin")]
+    assigns_output = bool(_ASSIGNMENT.match(part)) and "$(" in part
+    return not rest or assigns_output or bool(_STATE.fullmatch(rest[0]) or _STATE_PHRASE.match(" ".join(rest)))
+
+
+def _words(part: str) -> list[str]:
+    try:
+        return shlex.split(part)
+    except ValueError:
+        return []
+
+
+def _parts(command: str) -> list[str]:
+    """The operands of a plain `&&` list; none if the command is anything else."""
+    parts, depth = [""], 0
+    for token in _TOKEN.findall(command):
+        depth += (token == "(") - (token == ")")
+        comment = token == "#" and parts[-1][-1:] in ("", " ", "\t")
+        if comment or depth < 0 or token in ("`", "<<", "'", '"'):
+            return []
+        if depth == 0 and token == "&&":
+            parts.append("")
+        elif depth == 0 and (token in (";", "||", "&") or (token == "\n" and parts[-1].strip())):
+            return []
+        else:
+            parts[-1] += " " if token == "\\\n" else token
+    return [] if depth or _DOUBT.search(command) else [part.strip() for part in parts]

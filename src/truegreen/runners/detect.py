@@ -1,0 +1,113 @@
+"""Finds a project's check when the user names none."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from truegreen.text import decode
+
+_LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+_PYTEST_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini")
+_NOT_OURS = {"node_modules", "site-packages", "target", "build", "dist", "vendor", "third_party", "__pycache__"}
+
+
+def detect_check(folder: Path) -> list[str]:
+    """One command for each language that has tests here; failing that, the Makefile's test target."""
+    found = [command for detect in (_python, _node, _go, _rust, _java) if (command := detect(folder))]
+    makefile = "\n".join(_text(folder / name) for name in ("GNUmakefile", "Makefile", "makefile"))
+    targets = [f"make {name}" for name in ("test", "check") if re.search(rf"^{name} *:(?!:?=)", makefile, re.MULTILINE)]
+    return found or targets[:1]
+
+
+def _text(path: Path) -> str:
+    try:
+        return decode(path.read_bytes())
+    except OSError:
+        return ""
+
+
+def _python(folder: Path) -> str | None:
+    venv = next((name for name in (".venv", "venv", "env") if (folder / name / "bin/python").exists()), None)
+    python = f"{venv}/bin/python" if venv else "python" if shutil.which("python") else "python3"
+    pytest = f"{python} -m pytest -q" if venv or not shutil.which("pytest") or _beside_pytest(python) else "pytest -q"
+    settings = "\n".join(_text(folder / name) for name in _PYTEST_SETTINGS)
+    if re.search(r"^\[(tool[.:])?pytest\b", settings, re.MULTILINE) or any(
+        (folder / name).exists() for name in ("pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py")
+    ):
+        return pytest
+    if "django" in _text(folder / "manage.py").lower():
+        return f"{python} manage.py test"
+    tests = list(islice(_python_tests(folder), 50))
+    if not tests:
+        return None
+    texts = [_text(path) for path in tests]
+    needs_pytest = any(re.search(r"^(import pytest|from pytest|(async )?def test)", t, re.MULTILINE) for t in texts)
+    if needs_pytest or not any("unittest" in text for text in texts):
+        return pytest
+    if venv and any((folder / venv).glob("lib/*/site-packages/pytest")):
+        return pytest
+    start = tests[0].relative_to(folder).parts[0]
+    if start.endswith(".py") or (folder / start / "__init__.py").exists() or not re.fullmatch(r"[\w-]+", start):
+        return f"{python} -m unittest"
+    return f"{python} -m unittest discover -s {start}"
+
+
+def _beside_pytest(python: str) -> bool:
+    """Whether the pytest on PATH belongs to this Python, and was not installed on its own."""
+    return os.path.dirname(shutil.which(python) or "") == os.path.dirname(shutil.which("pytest") or "")
+
+
+def _python_tests(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in islice(os.walk(folder), 2000):
+        foreign = _NOT_OURS if "pyvenv.cfg" not in files else set(folders)
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in foreign)
+        yield from (Path(parent, name) for name in sorted(files) if re.fullmatch(r"(test(s|_.*)?|.*_test)\.py", name))
+
+
+def _node(folder: Path) -> str | None:
+    try:
+        package = json.loads(_text(folder / "package.json"))
+        script = package["scripts"]["test"]
+    except (ValueError, KeyError, TypeError):
+        return None
+    if not isinstance(script, str) or not script.strip() or "no test specified" in script:
+        return None
+    manager = str(package.get("packageManager", "")).partition("@")[0]
+    if manager not in ("npm", *_LOCK_FILES.values()):
+        manager = _manager_by_lock_file(folder)
+    return "bun run test" if manager == "bun" else f"{manager} test"
+
+
+def _manager_by_lock_file(folder: Path) -> str:
+    """A package of a workspace has its lock file further up."""
+    for parent in (folder, *folder.absolute().parents):
+        manager = next((name for lock, name in _LOCK_FILES.items() if (parent / lock).exists()), None)
+        if manager or (parent / "package-lock.json").exists() or (parent / ".git").exists():
+            return manager or "npm"
+    return "npm"
+
+
+def _go(folder: Path) -> str | None:
+    return "go test ./..." if (folder / "go.mod").exists() else None
+
+
+def _rust(folder: Path) -> str | None:
+    manifest = _text(folder / "Cargo.toml")
+    if not manifest:
+        return None
+    return "cargo test --workspace" if re.search(r"^\[workspace\]", manifest, re.MULTILINE) else "cargo test"
+
+
+def _java(folder: Path) -> str | None:
+    if (folder / "pom.xml").exists():
+        return f"{'./mvnw' if (folder / 'mvnw').exists() else 'mvn'} -B test"
+    if any(folder.glob("build.gradle*")) or any(folder.glob("settings.gradle*")):
+        # Without cleanTest, Gradle skips tests that it thinks are up to date, and writes no report.
+        return f"{'./gradlew' if (folder / 'gradlew').exists() else 'gradle'} cleanTest test --no-build-cache"
+    return None

@@ -1,0 +1,20 @@
+import os
+
+import pytest
+
+from truegreen.runners.check import run_check
+from truegreen.workspace.process import Site
+
+
+@pytest.fixture
+def check(project, tmp_path):
+    """Runs commands as the check of `project`."""
+
+    def run(*commands, cwd=".", timeout=120, env=None, **options):
+        scratch = tmp_path / "scratch"
+        scratch.mkdir(exist_ok=True)
+        variables = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", **(env or {})}
+        site = Site(project.root / cwd, variables, root=project.root)
+        return run_check(site, commands, timeout=timeout, scratch=scratch, **options)
+
+    return run
