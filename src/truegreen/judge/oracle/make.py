@@ -1,0 +1,133 @@
+"""Makefiles and justfiles, as rules and variables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from truegreen.judge.oracle.reading import word_set
+
+MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
+JUSTFILES = ("justfile", "Justfile", ".justfile")
+
+_VARIABLE = re.compile(r"(?:(?:export|override)\s+)*([\w.-]+)\s*(:{0,3}=|[?+!]=)\s*(.*)", re.S)
+_REFERENCE = re.compile(r"(?<!\$)\$[({]([\w.-]+)[)}]|\{\{\s*([\w-]+)\s*\}\}")
+_BUILDS = re.compile(r"[./%$]|^(all|build|compile|install|deps|setup|venv|env|generate|gen|dist|clean|lib)([-_:]|$)")
+_JUDGES = re.compile(r"test|check|lint|verify|spec|guard|\bci\b")
+_COMPILER = re.compile(r"\$[({](CC|CXX|AR|LD)[)}]|\b(gcc|cc|clang|g\+\+|javac|rustc|go build|cargo build)\s")
+_BUILD_VARIABLE = re.compile(r"(?i)(C|CXX|CPP|LD)FLAGS|LIBS$|^(SRCS?|SOURCES|OBJS?|OBJECTS|HEADERS)$|VERSION")
+_GLOBALS = word_set(".IGNORE .ONESHELL .SHELLFLAGS .DEFAULT_GOAL SHELL MAKEFLAGS PATH PYTEST_ADDOPTS GOFLAGS")
+
+
+class Block(NamedTuple):
+    """A rule with its recipe, a variable with its value, or another line."""
+
+    text: str
+    targets: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    recipe: tuple[str, ...] = ()
+    variable: str = ""
+    operator: str = ""
+    value: str = ""
+
+
+class Makefile:
+    def __init__(self, text: str, *, just: bool = False) -> None:
+        self.blocks: list[Block] = []
+        for line in re.findall(r"(?:[^\n\\]|\\.)*\n", text if text.endswith("\n") else text + "\n", re.S):
+            self._add(line, just)
+        self.variables: dict[str, str] = {"MAKE": "make"}
+        for block in self.blocks:
+            if block.operator == "+=":
+                self.variables[block.variable] = f"{self.variables.get(block.variable, '')} {block.value}"
+            elif block.variable and not (block.operator == "?=" and block.variable in self.variables):
+                self.variables[block.variable] = block.value.strip("\"'") if just else block.value
+
+    def _add(self, text: str, just: bool) -> None:
+        line = re.sub(r"\\\n\s*", " ", text).strip()
+        last = self.blocks[-1] if self.blocks else Block("")
+        indented = text.startswith("\t") or (just and text.startswith(" "))
+        if last.targets and (indented or not line or line.startswith("#")):
+            steps = (line,) if line and not line.startswith("#") else ()
+            self.blocks[-1] = last._replace(text=last.text + text, recipe=last.recipe + steps)
+        elif match := _VARIABLE.match(line):
+            self.blocks.append(Block(text, variable=match[1], operator=match[2], value=match[3].partition(" #")[0]))
+        elif match := re.match(r"([^:#]+)::?([^;#]*)(?:;(.*))?", line):
+            targets = match[1].lstrip("@").split()[: 1 if just else None]
+            self.blocks.append(Block(text, tuple(targets), tuple(match[2].split()), (match[3],) if match[3] else ()))
+        else:
+            self.blocks.append(Block(text))
+
+    def expand(self, text: str) -> str:
+        for _ in range(5):
+            if len(text) < 20_000:
+                text = _REFERENCE.sub(lambda match: self.variables.get(match[1] or match[2], _unset(match)), text)
+        return text.replace("$$", "$")
+
+    def reached(self, goals: Iterable[str]) -> list[Block]:
+        """The rules that making the goals runs. Without a goal, make takes the first."""
+        first = [name for block in self.blocks for name in block.targets if not name.startswith(".")][:1]
+        pending = list(goals) or self.variables.get(".DEFAULT_GOAL", "").split() or first
+        rules: dict[Block, None] = {}
+        while pending:
+            goal = pending.pop()
+            for block in self.blocks:
+                if goal in block.targets and block not in rules:
+                    rules[block] = None
+                    pending += self.expand(" ".join(block.needs)).split()
+        return list(rules)
+
+    def judging(self, goals: Iterable[str]) -> list[Block]:
+        """The blocks that decide how the goals judge the project, as opposed to how they build it."""
+        goals = list(goals)
+        rules = [rule for rule in self.reached(goals) if not builds(rule)]
+        names = set(_GLOBALS)
+        pending = [text for rule in rules for text in rule.recipe]
+        while pending:
+            for name in {first or second for first, second in _REFERENCE.findall(pending.pop())} - names:
+                if not _BUILD_VARIABLE.search(name):
+                    names.add(name)
+                    pending.append(self.variables.get(name, ""))
+        return [b for b in self.blocks if b in rules or b.variable in names or _GLOBALS.intersection(b.targets)]
+
+    def includes(self) -> list[str]:
+        lines = (block.text.split() for block in self.blocks)
+        return [self.expand(name) for words in lines if words and words[0].endswith("include") for name in words[1:]]
+
+
+def _unset(match: re.Match[str]) -> str:
+    return "python" if "PYTHON" in match[0] else ""
+
+
+def builds(rule: Block) -> bool:
+    """Whether a rule makes something, and so belongs with the source."""
+    if rule.recipe and all(_COMPILER.search(line) and not re.search(r"&&|;", line) for line in rule.recipe):
+        return True
+    return all(names_a_build(target) for target in rule.targets) and not _JUDGES.search(" ".join(rule.needs))
+
+
+def names_a_build(name: str) -> bool:
+    return bool(_BUILDS.search(name)) and not _JUDGES.search(name)
+
+
+def graft_makefile(body: str, oracle: str, goals: Iterable[str], *, just: bool = False) -> str:
+    """One version of a makefile, with the other's way of judging."""
+    goals = list(goals)
+    ours, theirs = Makefile(body, just=just), Makefile(oracle, just=just)
+    wanted = theirs.judging(goals)
+    if [block[1:] for block in ours.judging(goals)] == [block[1:] for block in wanted]:
+        return body
+    known = {block.targets or block.variable for block in wanted}
+    # A variable that the oracle uses without setting it must stay unset.
+    used = {a or b for block in wanted for a, b in _REFERENCE.findall(block.text) if not _BUILD_VARIABLE.search(a)}
+    targets = {name for block in wanted for name in block.targets} | _GLOBALS
+    parts = []
+    for block in ours.blocks:
+        key = block.targets or block.variable
+        if key in known or block.variable in used | _GLOBALS or targets.intersection(block.targets):
+            parts += [other.text for other in wanted if (other.targets or other.variable) == key]
+            wanted = [other for other in wanted if (other.targets or other.variable) != key]
+        else:
+            parts.append(block.text)
+    return "".join([*(b.text for b in wanted if b.variable), *parts, *(b.text for b in wanted if b.targets)])

@@ -1,0 +1,121 @@
+"""Shell text as a list of simple commands. It reads what it can, and never fails."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from truegreen.judge.oracle.reading import word_set
+
+_TOKEN = re.compile(
+    r"""(?P<comment>\#[^\n]*)
+      | (?P<redirect>\d*[<>]&[\d-]|(?:&|\d*)>>?(?!\()|<<?<?(?!\())
+      | (?P<operator>&&|\|\||[$<>]\(|[;|&()`\n])
+      | (?P<word>(?:\$\{\{.*?\}\}|\$\{[^}\n]*\}|"(?:[^"\\]|\\.)*"|'[^']*'|\\.|\$(?!\()|[^\s;|&()<>`$])+)""",
+    re.X | re.S,
+)
+_KEYWORDS = frozenset({"if", "then", "else", "elif", "do", "while", "until", "!", "{", "}", "fi", "done"})
+_WRAPPERS = word_set("env time exec command sudo nice timeout xvfb-run npx bunx uvx cross-env dotenv c8 nyc xargs")
+_RUNS = word_set("uv poetry pipenv pdm hatch rye pixi conda coverage")
+_EXECS = word_set("bundle pnpm npm yarn")
+_WRAPPER_VALUES = word_set(
+    "--with --python -p --group --extra --project --directory --package --source --rcfile --include --omit --reporter "
+    "-r --lines --branches --functions --statements --exclude -x -W -X -n --only-group --with-requirements"
+)
+
+
+class Command(NamedTuple):
+    """`words` starts at the program that does the work; `wrappers` are the words before it, such as `uv run`."""
+
+    words: tuple[str, ...]
+    wrappers: tuple[str, ...] = ()
+    variables: tuple[str, ...] = ()
+    reads: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+    before: str = ""
+    after: str = ""
+
+    @property
+    def program(self) -> str:
+        return program_name(self.words[0]) if self.words else ""
+
+
+def program_name(word: str) -> str:
+    name = word.rpartition("/")[2].lstrip("@-+").partition("@")[0]
+    if re.fullmatch(r"(python|pypy)[\d.]*(\.exe)?|\$?\{?(?i:env)?(?i:python)\w*\}?", name):
+        return "python"
+    return {"py.test": "pytest", "_mocha": "mocha", "mvnw": "mvn", "gradlew": "gradle", "gmake": "make"}.get(name, name)
+
+
+def tokens(text: str) -> list[tuple[str, str]]:
+    """The kind and text of each token, without comments."""
+    found = _TOKEN.finditer(text.replace("\\\n", " "))
+    return [(match.lastgroup or "", match[0]) for match in found if match.lastgroup != "comment"]
+
+
+def words_of(text: str) -> list[str]:
+    return [unquoted(token) for kind, token in tokens(text) if kind == "word"]
+
+
+def unquoted(word: str) -> str:
+    def inside(match: re.Match[str]) -> str:
+        return re.sub(r'\\(["\\])', r"\1", match[1]) if match[1] else match[2] or match[3] or ""
+
+    return re.sub(r""""((?:[^"\\]|\\.)*)"|'([^']*)'|\\(.)""", inside, word, flags=re.S)
+
+
+def commands(text: str) -> list[Command]:
+    found: list[Command] = []
+    parts: dict[str, list[str]] = {"": [], "<": [], ">": []}
+    before = redirect = ""
+    for kind, token in [*tokens(text), ("operator", "\n")]:
+        if kind == "word":
+            parts[redirect].append(unquoted(token))
+            redirect = ""
+        elif kind == "redirect":
+            redirect = "" if re.search(r"&[\d-]", token) else "<" if "<" in token else ">"
+        elif parts[""]:
+            found.append(_command(parts, before, token))
+            parts, before, redirect = {"": [], "<": [], ">": []}, token, ""
+        elif token != "\n":
+            before = token
+            if found and found[-1].after == ")":
+                found[-1] = found[-1]._replace(after=token)
+    return found
+
+
+def _command(parts: dict[str, list[str]], before: str, after: str) -> Command:
+    words = parts[""]
+    wrappers: list[str] = []
+    variables: list[str] = []
+    at = 0
+    while at < len(words):
+        if re.match(r"[A-Za-z_]\w*=", words[at]):
+            variables.append(words[at])
+            at += 1
+        elif words[at] in _KEYWORDS or words[at] == "export":
+            before = words[at] if words[at] in ("if", "elif", "while", "until", "!") else before
+            at += 1
+        elif length := _wrapper_length(words[at : at + 40]):
+            wrappers += words[at : at + length]
+            at += length
+        else:
+            break
+    rest = tuple(words[at:])
+    return Command(rest, tuple(wrappers), tuple(variables), tuple(parts["<"]), tuple(parts[">"]), before, after)
+
+
+def _wrapper_length(words: list[str]) -> int:
+    """How many of the words only serve to start another program."""
+    name, second = program_name(words[0]), "".join(words[1:2])
+    if (name in _RUNS and second == "run") or (name in _EXECS and second in ("exec", "dlx")):
+        at = 2
+    elif name in _WRAPPERS or name == "python":
+        at = 1
+    else:
+        return 0
+    while at < len(words) and re.match(r"-|\d+[smh]?$", words[at]):
+        if words[at] == "-m":
+            return at + 1
+        at += 2 if words[at] in _WRAPPER_VALUES else 1
+    return 0 if name == "python" or at >= len(words) else at

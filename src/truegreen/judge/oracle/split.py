@@ -1,0 +1,122 @@
+"""A change split into source and oracle, and the two mixes that a replay needs."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from truegreen.change import Change, Edits, Files
+from truegreen.globs import matcher
+from truegreen.judge.oracle.mixed import graft_manifest
+from truegreen.judge.oracle.reach import USUAL_CHECKS, Reach, is_shell
+from truegreen.judge.oracle.reading import Unreadable, exists, joined, text_of
+from truegreen.judge.oracle.roles import MANIFESTS, Layout, Role, gate_tools
+from truegreen.text import encoding_of
+
+
+class Oracle:
+    """Which files decide the checks. `folder` is where the checks run; without checks, the usual ones are assumed."""
+
+    def __init__(
+        self,
+        change: Change,
+        *,
+        checks: Sequence[str] = (),
+        folder: str = "",
+        protect: Sequence[str] = (),
+        allow: Sequence[str] = (),
+    ) -> None:
+        self.change = change
+        self.checks = tuple(checks)
+        self.folder = joined("", folder)
+        self.protected = matcher(protect)
+        self.allowed = matcher(allow)
+        self.layout = Layout(change, self.folder)
+        self._named = [joined("", pattern.lstrip("/")) for pattern in protect]
+        self._roles: dict[str, Role] = {}
+
+    @cached_property
+    def reach(self) -> Reach:
+        """What the checks call at the base."""
+        return Reach(self.change.base, self.checks or USUAL_CHECKS, self.folder)
+
+    @cached_property
+    def scripts(self) -> frozenset[str]:
+        """The scripts of the check. Of the files that a `protect` glob covers, only the changed ones are listed."""
+        named = [path for path in self._named if exists(self.change.base, path)]
+        changed = [file.path for file in self.change.files]
+        return frozenset(path for path in (*self.reach.scripts, *named, *changed) if self.role(path) is Role.SCRIPT)
+
+    def role(self, path: str) -> Role:
+        if path not in self._roles:
+            self._roles[path] = self._role(path)
+        return self._roles[path]
+
+    def _role(self, path: str) -> Role:
+        role = self.layout.role(path)
+        if role is Role.SETTINGS or (role is Role.TEST and not is_shell(path, "")):
+            return role
+        if self.protected(path) or path in self.reach.scripts:
+            return Role.SCRIPT
+        if role not in (Role.SOURCE, Role.OTHER):
+            return role
+        if path in self.reach.entries or path in self.reach.configs:
+            return Role.CONFIG
+        if path in self.reach.data or any("*" in glob and fnmatchcase(path, glob) for glob in self.reach.data):
+            return Role.DATA
+        return role
+
+    def base_oracle(self) -> Edits:
+        """The edits that turn head into head's source with the base's oracle. Allowed paths keep head's form."""
+        return self._mix(source=self.change.head, oracle=self.change.base)
+
+    def base_source(self) -> Edits:
+        """The edits that turn head into the base's source with head's oracle."""
+        return self._mix(source=self.change.base, oracle=self.change.head)
+
+    def _mix(self, source: Files, oracle: Files) -> Edits:
+        head = self.change.head
+        edits: dict[str, bytes | None] = {}
+        for file in self.change.files:
+            path = file.path
+            if self._is_mixed(path):
+                edits[path] = self._grafted(path, source, head if self.allowed(path) else oracle)
+            elif not self._judges(path):
+                if source is not head:
+                    edits[path] = source.read(path)
+            elif oracle is not head and not self.allowed(path):
+                edits[path] = oracle.read(path)
+        return {path: content for path, content in edits.items() if content != head.read(path)}
+
+    def _judges(self, path: str) -> bool:
+        role = self.role(path)
+        if role is Role.GATE:
+            tools = self.reach.tools
+            return bool((gate_tools(path) or set()) & tools) or path in self.reach.configs
+        return role not in (Role.SOURCE, Role.OTHER)
+
+    def _is_mixed(self, path: str) -> bool:
+        name = posixpath.basename(path)
+        mixed = name in MANIFESTS or name.startswith("vite.config") or path in self.reach.entries
+        return mixed and self.role(path) is Role.CONFIG
+
+    def _grafted(self, path: str, source: Files, oracle: Files) -> bytes | None:
+        ours, theirs = source.read(path), oracle.read(path)
+        name = posixpath.basename(path)
+        if theirs is None and name in ("GNUmakefile", "makefile") and self._is_makefile_folder(path):
+            return None  # make would read it in place of the Makefile
+        if ours is None and name not in ("setup.cfg", "tox.ini", "pyproject.toml") and path not in self.reach.entries:
+            return None
+        try:
+            body = text_of(source, path)
+            text = graft_manifest(path, body, text_of(oracle, path), self.reach.tools, self.reach.entries.get(path, ()))
+        except Unreadable:
+            return theirs
+        if text is None:
+            return theirs
+        return ours if text == body else text.encode(encoding_of(ours or theirs or b""), "replace")
+
+    def _is_makefile_folder(self, path: str) -> bool:
+        return joined(posixpath.dirname(path), "Makefile") in self.reach.entries
