@@ -41,19 +41,17 @@ def without_source(lines: list[str]) -> list[str]:
             in_pytest_frame = True
         elif _PYTEST_SECTION.match(line) or re.match(r"\S+:\d+: \w+$", line):
             in_pytest_frame = False
-        elif (
-            (in_pytest_frame and (line.startswith(("    ", ">")) or not line))
-            or _CODE_FRAME.match(line)
-            or _NOISE.match(line)
-            or _quoted_by_node(lines, index)
-        ):
+        elif _is_quoted(lines, index, in_pytest_frame):
             continue
         kept.append(line)
     return kept
 
 
-def _quoted_by_node(lines: list[str], index: int) -> bool:
-    return 0 < index < len(lines) - 1 and bool(_NODE_PLACE.match(lines[index - 1])) and "^" in lines[index + 1]
+def _is_quoted(lines: list[str], index: int, in_pytest_frame: bool) -> bool:
+    line = lines[index]
+    by_pytest = in_pytest_frame and line.startswith(("    ", ">"))
+    by_node = 0 < index < len(lines) - 1 and _NODE_PLACE.match(lines[index - 1]) and "^" in lines[index + 1]
+    return bool(by_pytest or by_node or _CODE_FRAME.match(line) or _NOISE.match(line))
 
 
 def bounded(line: str, limit: int = LINE_LIMIT) -> str:

@@ -63,9 +63,15 @@ class Observer:
             report.truegreen = {"test": _identity(item), "failure": failure}
 
     def pytest_configure(self, config: Any) -> None:
-        only = getattr(config, "workerinput", {}).get("truegreen_only")
-        if only is not None:
-            _narrow(config, only)
+        given = getattr(config, "workerinput", {})
+        if "truegreen_only" in given:
+            _run_everything(config)
+            if given["truegreen_only"] is not None:
+                _narrow(config, given["truegreen_only"])
+
+
+def _run_everything(config: Any) -> None:
+    vars(config.option).update(maxfail=0, continue_on_collection_errors=True, lf=False, stepwise=False)
 
 
 def _failure(report: Any, call: Any) -> dict[str, Any]:
@@ -103,7 +109,7 @@ class Recorder:
 
     @hook(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: Any) -> Generator[None, Any, None]:
-        self._run_everything()
+        _run_everything(config)
         only = self._journal.only
         if only and len(only) <= _FEW and all(e["name"] for e in only) and hasattr(config.option, "numprocesses"):
             config.option.numprocesses, config.option.dist, config.option.tx = 0, "no", []
@@ -111,10 +117,7 @@ class Recorder:
 
     @hook(trylast=True)
     def pytest_sessionstart(self) -> None:
-        self._run_everything()
-
-    def _run_everything(self) -> None:
-        vars(self._config.option).update(maxfail=0, continue_on_collection_errors=True, lf=False, stepwise=False)
+        _run_everything(self._config)
 
     @hook(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
