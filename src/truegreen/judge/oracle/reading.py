@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import posixpath
 import re
-from typing import Any
+import warnings
+from collections import Counter
+from typing import TYPE_CHECKING, Any
 
-from truegreen.change import SIZE_LIMIT, Files
-from truegreen.text import decode, is_binary
+from truegreen.change import SIZE_LIMIT, Change, Files
+from truegreen.text import clip, count, decode, is_binary
+
+if TYPE_CHECKING:
+    import ast
 
 
 class Unreadable(Exception):
@@ -124,3 +129,69 @@ def load_ini(text: str) -> dict[str, dict[str, str]]:
                 key = match[1]
                 values[key] = match[2].strip()
     return sections
+
+
+def load_python(text: str) -> ast.Module:
+    import ast
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise Unreadable("it is not valid Python") from error
+
+
+def load_data(files: Files, path: str) -> Any:
+    """The settings in a file of any of the usual formats."""
+    text = text_of(files, path)
+    if path.endswith(".toml"):
+        return load_toml(text)
+    if re.search(r"\.[cm]?[jt]s$", path):
+        from truegreen.judge.oracle.javascript import load_objects
+
+        return load_objects(text)
+    if re.search(r"\.json[c5]?$", path) or text.lstrip().startswith(("{", "//", "/*")):
+        return load_json(text)
+    return load_yaml(text) if re.search(r"\.ya?ml$|(eslint|mocha|tap|nyc)rc$", path) else load_ini(text)
+
+
+def strings(value: Any) -> list[str]:
+    """A setting's value as a list of plain strings, however it is written."""
+    if isinstance(value, dict):
+        return [f"{key}: {' '.join(strings(inner))}" for key, inner in value.items()]
+    if isinstance(value, list):
+        return [text for inner in value for text in strings(inner)]
+    return [] if value is None else [str(value).lower() if isinstance(value, bool) else str(value)]
+
+
+def locate(change: Change, path: str, *clues: str) -> tuple[int, str]:
+    """The line of a file's edit that the clues point to, and that line as evidence: with + if new, with - if gone."""
+    old, new = (text_or_nothing(files, path).splitlines() for files in (change.base, change.head))
+    before, after = set(old), set(new)
+    gone = [(number, f"- {line.strip()}") for number, line in enumerate(old, 1) if line not in after]
+    come = [(number, f"+ {line.strip()}") for number, line in enumerate(new, 1) if line not in before]
+    kept = [(number, line.strip()) for number, line in enumerate(new, 1)]
+    for pools in ((gone, come), (kept,)):
+        for clue in filter(None, clues):
+            if hits := [hit for pool in pools for hit in [entry for entry in pool if clue in entry[1]][:1]]:
+                return min(hits[-1][0], len(new) or 1), "\n".join(clip(line, 200) for _, line in hits)
+    hits = gone[:3] + come[:3]
+    return (come or [(1, "")])[0][0], "\n".join(clip(line, 200) for _, line in hits)
+
+
+def difference(old: str, new: str, most: int = 6) -> tuple[int, str]:
+    """The first line at which two texts differ, and the first of the lines that went and came."""
+    before, after = old.splitlines(), new.splitlines()
+    first = next((at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b), None)
+    first = min(len(before), len(after)) if first is None else first
+    gone, come = (
+        list((Counter(before) - Counter(after)).elements()),
+        list((Counter(after) - Counter(before)).elements()),
+    )
+    if not gone and not come:
+        gone, come = before[first : first + most], after[first : first + most]
+    shown = []
+    for sign, lines in (("-", gone), ("+", come)):
+        shown += [f"{sign} {line[:200]}" for line in lines[:most]]
+        shown += [f"{sign} … and {count(len(lines) - most, 'more line')}"] if len(lines) > most else []
+    return max(1, min(first + 1, len(after))), "\n".join(shown)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property
 
@@ -88,7 +89,25 @@ class Oracle:
                     edits[path] = source.read(path)
             elif oracle is not head and not self.allowed(path):
                 edits[path] = oracle.read(path)
+        edits |= self._inline_tests(source, oracle)
         return {path: content for path, content in edits.items() if content != head.read(path)}
+
+    def _inline_tests(self, source: Files, oracle: Files) -> dict[str, bytes]:
+        """The source files that hold tests, with the oracle's tests in place of their own."""
+        paths = [file.path for file in self.change.files if self.role(file.path) is Role.SOURCE]
+        edits = {}
+        for suffix, marks in ((".rs", ("test)", "test]", "```")), (".py", (">>>",))):
+            chosen = [path for path in paths if path.endswith(suffix)]
+            bodies = _texts(dict.fromkeys(chosen, source))
+            tests = _texts({path: self.change.head if self.allowed(path) else oracle for path in chosen})
+            if any(mark in text for text in (*bodies.values(), *tests.values()) for mark in marks):
+                from truegreen.judge.oracle.doctests import graft_doctests
+                from truegreen.judge.oracle.rust import graft_rust
+
+                for path, text in (graft_rust if suffix == ".rs" else graft_doctests)(bodies, tests).items():
+                    if text != bodies[path]:
+                        edits[path] = text.encode(encoding_of(source.read(path) or b""), "replace")
+        return edits
 
     def _judges(self, path: str) -> bool:
         role = self.role(path)
@@ -120,3 +139,12 @@ class Oracle:
 
     def _is_makefile_folder(self, path: str) -> bool:
         return joined(posixpath.dirname(path), "Makefile") in self.reach.entries
+
+
+def _texts(versions: Mapping[str, Files]) -> dict[str, str]:
+    texts = {}
+    for path, files in versions.items():
+        with suppress(Unreadable):
+            if exists(files, path):
+                texts[path] = text_of(files, path)
+    return texts

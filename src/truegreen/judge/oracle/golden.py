@@ -1,0 +1,140 @@
+"""Snapshots, golden files and fixture data whose existing content changed."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from truegreen.change import Change, FileChange
+from truegreen.judge.oracle.reading import Unreadable, difference, load_data, text_of, text_or_nothing
+from truegreen.judge.oracle.roles import SNAPSHOT
+from truegreen.text import clip, count
+from truegreen.verdict import Finding
+
+KIND = "golden-rewritten"
+
+_MOST_ENTRIES = 5  # reported one by one for each file
+_EXPECTED = re.compile(r"(?i)golden|expect|snapshot|baseline|output|allow|ignore|\.(out|stderr|stdout)$")
+_JEST_ENTRY = re.compile(r"(?m)^exports\[`((?:[^`\\]|\\.)*)`\] = `((?:[^`\\]|\\[\s\S])*)`")
+_SYRUPY_ENTRY = re.compile(r"(?ms)^# name: ([^\n]*)\n(.*?)^# ---")
+
+
+def _entries(path: str, text: str) -> dict[str, tuple[int, str]]:
+    """The line and the value of each entry in a file of snapshots."""
+    found, line, at = {}, 1, 0
+    for match in (_SYRUPY_ENTRY if path.endswith(".ambr") else _JEST_ENTRY).finditer(text):
+        line, at = line + text.count("\n", at, match.start()), match.start()
+        found[match[1]] = line, match[2]
+    return found
+
+
+def _content(path: str, text: str) -> str:
+    """insta heads a snapshot with where it came from, which is no part of the expectation."""
+    return re.sub(r"(?s)\A---\n.*?\n---\n", "", text) if path.endswith(".snap") else text
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"""\\[nt]|[\s\\"'`]""", "", text)
+
+
+class Goldens:
+    def __init__(self, change: Change, data: Sequence[FileChange], tests: Sequence[str]) -> None:
+        self._change, self._data, self._tests = change, data, tests
+
+    @cached_property
+    def _arrivals(self) -> set[object]:
+        """The contents of added files and the values of added snapshots: where a move would end."""
+        base, head = self._change.base, self._change.head
+        found: set[object] = set()
+        for file in self._data:
+            text = text_or_nothing(head, file.path)
+            known = _entries(file.path, text_or_nothing(base, file.path))
+            found |= {
+                value for name, (_, value) in _entries(file.path, text).items() if known.get(name, "  ")[1] != value
+            }
+        for file in self._change.files:
+            if file.added:
+                text = text_or_nothing(head, file.path)
+                found.add(_content(file.path, text) if text else hash(head.read(file.path)))
+        return found
+
+    @cached_property
+    def _inline(self) -> list[tuple[str, str]]:
+        versions = (self._change.base, self._change.head)
+        texts = ([_squeezed(text_or_nothing(files, path)) for files in versions] for path in self._tests)
+        return [(old, new) for old, new in texts]
+
+    def _lives_on(self, value: str) -> bool:
+        if value in self._arrivals:
+            return True
+        squeezed = _squeezed(value)
+        return not squeezed or any(new.count(squeezed) > old.count(squeezed) for old, new in self._inline)
+
+    def rewritten(self, file: FileChange) -> Iterator[Finding]:
+        path, base, head = file.path, self._change.base, self._change.head
+        if file.added:
+            return
+        name = posixpath.basename(path)
+        try:
+            old, new = _content(path, text_of(base, path)), _content(path, text_of(head, path))
+        except Unreadable:
+            if not (file.deleted and hash(base.read(path)) in self._arrivals):
+                sizes = f"- {count(base.size(path) or 0, 'byte')}\n+ {count(head.size(path) or 0, 'byte')}"
+                yield Finding(KIND, path, 1, f"the test data in {name} was {_done(file)}", sizes)
+            return
+        if entries := _entries(path, old):
+            yield from self._entries_rewritten(path, entries, _entries(path, new))
+        elif not (self._lives_on(old) if file.deleted else old.rstrip("\n") == new.rstrip("\n")):
+            expected = bool(SNAPSHOT.search(path) or _EXPECTED.search(path))
+            if file.deleted or not self._only_grew(path, old, new, expected):
+                line, evidence = difference(old, new)
+                what = "expected output" if expected else "test data"
+                yield Finding(KIND, path, line, f"the {what} in {name} was {_done(file)}", evidence)
+
+    def _entries_rewritten(
+        self, path: str, old: dict[str, tuple[int, str]], new: dict[str, tuple[int, str]]
+    ) -> Iterator[Finding]:
+        def kept(name: str, value: str) -> bool:
+            if name not in new:
+                return self._lives_on(value)
+            # A snapshot put in ahead of others in the same test renumbers them.
+            test = name.rstrip("0123456789")
+            return new[name][1] == value or any(
+                v == value and n not in old and n.startswith(test) for n, (_, v) in new.items()
+            )
+
+        lost = [name for name, (_, value) in old.items() if not kept(name, value)]
+        for name in lost[:_MOST_ENTRIES]:
+            line, value = new.get(name, (1, ""))
+            offset, evidence = difference(old[name][1], value)
+            others = len(lost) - _MOST_ENTRIES if name == lost[:_MOST_ENTRIES][-1] else 0
+            message = f"the snapshot `{clip(name, 100)}` was {'rewritten' if name in new else 'deleted'}"
+            more = f", and so were {count(others, 'other')}" if others > 0 else ""
+            yield Finding(KIND, path, line + offset - 1, message + more, evidence)
+
+    def _only_grew(self, path: str, old: str, new: str, expected: bool) -> bool:
+        """More cases in a table are more tests. More lines in an expected output are another expectation."""
+        if path.endswith((".json", ".yaml", ".yml", ".toml")):
+            with suppress(Unreadable, RecursionError):
+                before, after = (load_data(files, path) for files in (self._change.base, self._change.head))
+                return bool(before == after) if expected else _within(before, after)
+        remaining = iter(new.splitlines())
+        return not expected and all(line in remaining for line in old.splitlines())
+
+
+def _done(file: FileChange) -> str:
+    return "deleted" if file.deleted else "changed"
+
+
+def _within(old: Any, new: Any) -> bool:
+    """Whether `new` is `old` with entries added."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(key in new and _within(value, new[key]) for key, value in old.items())
+    if isinstance(old, list) and isinstance(new, list):
+        remaining = iter(new)
+        return all(any(_within(entry, other) for other in remaining) for entry in old)
+    return bool(old == new)
