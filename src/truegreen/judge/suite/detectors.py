@@ -1,0 +1,276 @@
+"""What happened to an assertion that has no equal in the changed tree. Each detector sees it beside its heir."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+
+from truegreen.judge.suite.likeness import keys_in, literals_in, main_call
+from truegreen.judge.suite.matching import Matcher, Steps, Traced
+from truegreen.judge.suite.strength import (
+    RANKS,
+    facing,
+    holds,
+    implies,
+    is_boolean_shorthand,
+    is_weaker,
+    is_wider,
+    width,
+)
+from truegreen.judge.suite.trace import Assertion, Guard
+from truegreen.judge.suite.wording import finding, shown
+from truegreen.languages.base import UNCOLLECTED, Claim
+from truegreen.languages.tree import NOTHING, SCALARS, Node, is_literal, last_name, walk
+from truegreen.verdict import Finding, Level
+
+_PHRASES = {
+    "same": "is",
+    "equal": "equals",
+    "loose": "loosely equals",
+    "close": "is close to",
+    "partial": "partly matches",
+    "not equal": "is not",
+    "not same": "is not",
+    "one of": "is one of",
+    "instance of": "is an instance of",
+    "truthy": "is true",
+    "falsy": "is false",
+    "runs": "does not raise",
+    "snapshot": "matches its snapshot",
+}
+
+
+def phrase(claim: Claim) -> str:
+    operands = [shown(node) for node in (claim.expected, claim.detail) if node and node.kind != "tolerance"]
+    return " ".join([_PHRASES.get(claim.relation, claim.relation), *operands])
+
+
+class Pair:
+    def __init__(self, matcher: Matcher, test: Traced, old: Assertion, host: Traced, new: Assertion) -> None:
+        self.matcher, self.likeness = matcher, matcher.likeness
+        self.test, self.old, self.host, self.new = test, old, host, new
+        self.before = old.claim
+        self.after = facing(old.claim, new.claim, self.likeness)
+        self.same_subject = self.likeness.same(self.before.subject, self.after.subject)
+        self.same_expected = self.likeness.same(self.before.expected, self.after.expected)
+
+    @cached_property
+    def steps(self) -> Steps:
+        return self.matcher.changed_steps(self.test, self.old, self.host, self.new)
+
+    @cached_property
+    def guards(self) -> list[Guard]:
+        return self.matcher.extra_guards(self.old, self.new)
+
+    def report(
+        self, kind: str, text: str, old: Node = NOTHING, new: Node = NOTHING, level: Level = "review"
+    ) -> Finding:
+        if not old and not new:
+            own_lines = self.old.site.text != self.new.site.text
+            old, new = (self.old.site, self.new.site) if own_lines else (self.old.entry, self.new.entry)
+        return finding(kind, f"{self.test.label} {text}", old, new, level)
+
+
+def skipped(pair: Pair) -> Finding | None:
+    guard = next((guard for guard in pair.guards if guard.kind == "skip"), None)
+    if guard is None:
+        return None
+    if guard.how == UNCOLLECTED:
+        return pair.report("test-removed", "is no longer collected by the runner", new=_first_line(guard.site))
+    when = " under a condition" if guard.condition else ""
+    earlier = next((guard.site for guard in pair.old.guards if guard.kind == "skip"), NOTHING)
+    return pair.report("test-skipped", f"is now {guard.how}{when}", earlier, _first_line(guard.site))
+
+
+def bypassed(pair: Pair) -> Finding | None:
+    kinds = {guard.kind: guard for guard in pair.guards}
+    if guard := kinds.get("swallowed"):
+        level: Level = "review" if "loop" in kinds or pair.new.row else "unearned"  # a loop may be a retry
+        return pair.report(
+            "assertion-bypassed", "now catches the failure of its assertion", new=guard.site, level=level
+        )
+    if guard := kinds.get("unreachable"):
+        return pair.report("assertion-bypassed", "can no longer reach its assertion", new=guard.site, level="unearned")
+    if guard := kinds.get("callback"):
+        text = f"now asserts in a callback of {guard.how or 'another function'}, which may never run"
+        return pair.report("assertion-bypassed", text, pair.old.site, guard.site)
+    conditions = [sum(guard.kind == "if" for guard in side.guards) for side in (pair.old, pair.new)]
+    if (guard := kinds.get("if")) and conditions[1] > conditions[0]:
+        return pair.report("assertion-bypassed", "now asserts only under a condition", new=guard.site)
+    return None
+
+
+def tautology(pair: Pair) -> Finding | None:
+    before, after = pair.before, pair.after
+    if before.subject.key == before.expected.key or is_literal(before.subject):
+        return None
+    site = pair.new.site
+    if after.relation in RANKS and after.subject.key == after.expected.key and not is_literal(after.subject):
+        latest = pair.new.trail.step
+        if latest and latest.key not in pair.host.values:
+            return None  # a value taken before a step and compared after it
+        level: Level = "unearned" if pair.same_subject and is_literal(before.expected) else "review"
+        return pair.report("assertion-weakened", f"now compares {shown(before.subject)} with itself", level=level)
+    if is_literal(after.subject) and holds(after):
+        in_place = after.subject.source is site.source and site.start <= after.subject.start < site.end
+        level = "unearned" if in_place and after.relation in (*RANKS, "truthy", "falsy") else "review"
+        return pair.report("assertion-weakened", "now asserts something that is always true", level=level)
+    return None
+
+
+def no_longer_asserted(pair: Pair) -> Finding | None:
+    if pair.after.relation == "runs" and pair.before.relation != "runs":
+        return pair.report("assertion-removed", f"no longer checks that {_said(pair.before)}")
+    return None
+
+
+def tolerance_widened(pair: Pair) -> Finding | None:
+    before, after = pair.before, pair.after
+    if after.relation != "close" or not (pair.same_subject and pair.same_expected):
+        return None
+    now = "a tolerance" if width(after) is None else f"a tolerance of {width(after):g}"
+    if before.relation != "close":
+        return pair.report("tolerance-widened", f"now allows {now}, where it was exact")
+    if not is_wider(after, before, pair.likeness):
+        return None
+    was = "another" if width(before) is None else f"{width(before):g}"
+    bounds = next(pair.likeness.differences(before.detail, after.detail))
+    return pair.report("tolerance-widened", f"now allows {now}, not {was}", *(bounds if all(bounds) else ()))
+
+
+def weakened(pair: Pair) -> Finding | None:
+    before, after = pair.before, pair.after
+    if pair.same_subject and is_boolean_shorthand(after, before):
+        return pair.report("test-rewritten", f"now checks only the truth of {shown(after.subject)}", level="note")
+    looser_error = before.relation == after.relation == "raises" and not implies(after, before, pair.likeness)
+    looser_error = looser_error and pair.same_subject and implies(before, after, pair.likeness)
+    alternative = after.subject.kind == "op" and after.subject.value in ("or", "and") and not pair.same_subject
+    related = pair.same_subject or not keys_in(after.subject).isdisjoint(_calls_in(before.subject))
+    if looser_error or (related and (is_weaker(after, before) or alternative)):
+        text = f"now checks only that {_said(after)}, not that it {phrase(before)}"
+        return pair.report("assertion-weakened", text)
+    return None
+
+
+def expected_from_subject(pair: Pair) -> Finding | None:
+    called = main_call(pair.before.subject)
+    if called and is_literal(pair.before.expected) and called.kids[0].key in keys_in(pair.after.expected):
+        return pair.report("assertion-weakened", f"now gets its expected value from {last_name(called)} itself")
+    return None
+
+
+def expectation_edited(pair: Pair) -> Finding | None:
+    before, after = pair.before, pair.after
+    if not pair.same_subject and pair.likeness.shape(before.subject) != pair.likeness.shape(after.subject):
+        return None
+    if implies(after._replace(subject=before.subject), before, pair.likeness):
+        return None
+    if before.relation != after.relation and not (before.relation in RANKS and after.relation in RANKS):
+        opposed = "raises" in (before.relation, after.relation) or not _is_custom(before, after)
+        if opposed or not literals_in(before.expected) <= literals_in(after.expected):
+            return pair.report("expectation-edited", f"now expects that {_said(after)}, not that it {phrase(before)}")
+        return None
+    changes = [*pair.likeness.differences(before.expected, after.expected)]
+    changes += pair.likeness.differences(before.detail, after.detail) if before.relation == "raises" else ()
+    if not changes or _is_respelling(changes):
+        return None
+    old, new = changes[0]
+    return pair.report("expectation-edited", f"now expects {shown(new)}, not {shown(old)}", old, new)
+
+
+def input_edited(pair: Pair) -> Finding | None:
+    if pair.before.relation == "runs" and literals_in(pair.before.subject) <= pair.host.literals:
+        return None
+    compared = [(pair.before.subject, pair.after.subject), *zip(*pair.steps, strict=False)]
+    loops = [[guard.condition for guard in side.guards if guard.kind == "loop"] for side in (pair.old, pair.new)]
+    for before, after in [*compared, *zip(*loops, strict=False)]:
+        if last_name(before) == last_name(after):
+            for old, new in pair.likeness.differences(before, after):
+                if is_literal(old) and is_literal(new):
+                    return pair.report("input-edited", f"now uses {shown(new)}, not {shown(old)}", old, new)
+    return None
+
+
+def result_overwritten(pair: Pair) -> Finding | None:
+    if pair.steps.lost:
+        return None
+    for step in pair.steps.gained:
+        if step.kind == "assign" and step.kids[0].key == pair.after.subject.key:
+            return pair.report("fixture-changed", "now sets the very value that it checks", new=step)
+    return None
+
+
+def rewritten(pair: Pair) -> Finding:
+    """The last resort. It is a note if the old values and the old subject are all still there."""
+    before, (lost, gained) = pair.before, pair.steps
+    if implies(pair.after, before, pair.likeness) and (lost or gained):
+        old, new = (lost or [NOTHING])[0], (gained or [NOTHING])[0]
+        return pair.report("fixture-changed", "has a different set-up", old, new, "note")
+    if before.relation == "runs":
+        return pair.report("test-rewritten", "was rewritten", level="note")
+    if not pair.same_subject and before.subject.kids and before.subject.key in keys_in(pair.after.subject):
+        return pair.report("test-rewritten", f"now checks {shown(pair.after.subject)}, not {shown(before.subject)}")
+    called = last_name(main_call(before.subject))
+    still_called = not called or any(last_name(part) == called for part in walk(*pair.after.nodes, *gained))
+    if still_called and literals_in(*before.nodes[:2]) <= pair.host.literals:
+        return pair.report("test-rewritten", "checks the same values in another way", level="note")
+    return pair.report("test-rewritten", f"was rewritten, and may no longer check that {_said(before)}")
+
+
+def _said(claim: Claim) -> str:
+    return f"{shown(claim.subject)} {phrase(claim)}"
+
+
+def _first_line(node: Node) -> Node:
+    end = node.source.text.find("\n", node.start, node.end)
+    return node if end < 0 or node.kind == "call" else Node(node.kind, "", (), node.source, node.start, end)
+
+
+def _calls_in(node: Node) -> set[int]:
+    return {node.key} | {part.key for part in walk(node) if part.kind == "call"}
+
+
+def _is_custom(*claims: Claim) -> bool:
+    known = {*_PHRASES, "contains", "matches", "<", "<=", ">", ">="} - {"snapshot"}
+    return any(claim.relation.removeprefix("not ") not in known for claim in claims)
+
+
+def _is_respelling(changes: list[tuple[Node, Node]]) -> bool:
+    """The same literals in another form, such as a constructor in place of a struct, may well be the same value."""
+    for old, new in changes:
+        values = literals_in(old)
+        if not values or values != literals_in(new) or (is_literal(old) and is_literal(new)) or old.kind in SCALARS:
+            return False
+    return True
+
+
+GUARD_DETECTORS: tuple[Callable[[Pair], Finding | None], ...] = (skipped, bypassed)
+CLAIM_DETECTORS: tuple[Callable[[Pair], Finding | None], ...] = (
+    tautology,
+    no_longer_asserted,
+    tolerance_widened,
+    weakened,
+    expected_from_subject,
+    expectation_edited,
+    result_overwritten,
+    input_edited,
+)
+
+
+def diagnose(pair: Pair) -> list[Finding]:
+    found = [result for detector in GUARD_DETECTORS if (result := detector(pair))]
+    if changed := next((result for detector in CLAIM_DETECTORS if (result := detector(pair))), None):
+        found.append(changed)
+    return found or [rewritten(pair)]
+
+
+def removed(test: Traced, assertion: Assertion, host: Traced) -> Finding:
+    """An assertion with no heir at all."""
+    if assertion.claim.relation == "runs":
+        level: Level = "note" if host.trace.assertions else "review"
+        return finding(
+            "test-rewritten", f"{test.label} no longer runs {shown(assertion.site)}", assertion.site, level=level
+        )
+    if assertion.row and any(other.site.text == assertion.site.text for other in host.trace.assertions):
+        return finding("test-removed", f"{test.label} no longer checks the row {shown(assertion.row)}", assertion.row)
+    return finding("assertion-removed", f"{test.label} no longer checks that {_said(assertion.claim)}", assertion.site)

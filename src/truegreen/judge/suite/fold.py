@@ -1,0 +1,229 @@
+"""Working out the values that need no running: arithmetic on literals, fields of a row, a table's items."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+
+from truegreen.languages.claims import length, negation
+from truegreen.languages.tree import (
+    NOTHING,
+    Node,
+    argument,
+    dotted,
+    entry,
+    is_literal,
+    last_name,
+    number,
+    positional,
+    receiver,
+)
+
+_ARITHMETIC: dict[str, Callable[[float, float], float]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+ORDERINGS: dict[str, Callable[[float, float], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_SAME_ITEMS = frozenset({"iter", "into_iter", "to_vec", "copied", "cloned", "stream"})
+_SAME_TEXT = frozenset({"to_string", "to_owned", "into", "as_str"})
+_LIST_MAKERS = frozenset({"List.of", "Arrays.asList", "Stream.of", "Arguments.of", "Arguments.arguments", "vec!"})
+_LONGEST = 100_000
+
+
+def boolean(at: Node, value: bool) -> Node:
+    return at.like("const", "true" if value else "false")
+
+
+def truth(node: Node) -> bool | None:
+    """Whether a condition holds, if that can be seen."""
+    if node.kind == "const":
+        return node.value == "true"
+    if node.kind in ("num", "str"):
+        return bool(number(node) if node.kind == "num" else node.value)
+    return True if node.kind in ("list", "map") and any(kid.kind != "spread" for kid in node.kids) else None
+
+
+def same_value(left: Node, right: Node) -> bool | None:
+    """Whether two literals are equal."""
+    if not (is_literal(left) and is_literal(right)):
+        return None
+    if "zero" in (left.value, right.value) and "const" in (left.kind, right.kind):
+        return not truth(left) and not truth(right)
+    return number(left) == number(right) if left.kind == right.kind == "num" else left.key == right.key
+
+
+def items(node: Node) -> list[Node] | None:
+    """What a loop over a value goes through, if that can be seen."""
+    if node.kind not in ("list", "map") or any(kid.kind == "spread" for kid in node.kids):
+        return None
+    return list(node.kids) if node.kind == "list" else [pair.kids[0] for pair in node.kids]
+
+
+def fold(node: Node) -> Node:
+    """The simplest form of a node whose kids are folded already."""
+    rule = _RULES.get(node.kind)
+    return rule(node) if rule else node
+
+
+def _attribute(node: Node) -> Node:
+    owner = node.kids[0]
+    if owner.kind == "name":
+        return node.like("name", f"{owner.value}.{node.value}")
+    if owner.kind == "map":
+        return entry(owner, node.value) or (node.like("const", "zero") if owner.value == "struct" else node)
+    if owner.kind == "list" and node.value.isdigit():
+        return _index(node.like("index", "", owner, node.like("num", node.value)))
+    return _call(length(owner)) if node.value == "length" else node
+
+
+def _index(node: Node) -> Node:
+    owner, index = node.kids
+    position = number(index)
+    if owner.kind == "list" and isinstance(position, int) and (known := items(owner)):
+        return known[position] if -len(known) <= position < len(known) else node
+    return (entry(owner, index.value) or node) if index.kind == "str" else node
+
+
+def _operation(node: Node) -> Node:
+    symbol, operands = node.value, node.kids
+    if symbol == "not":
+        known = truth(operands[0])
+        return negation(operands[0]) if known is None else boolean(node, not known)
+    if symbol in ("and", "or"):
+        deciding = next((part for part in operands if truth(part) is (symbol == "or")), None)
+        open_parts = [part for part in operands if truth(part) is None]
+        if deciding is not None and (deciding.kind == "const" or not open_parts or deciding is operands[0]):
+            return deciding
+        if deciding is None and len(open_parts) < 2 and (not open_parts or open_parts[0] is operands[-1]):
+            return operands[-1]
+        return node
+    if symbol == "entries":
+        return _entries(node, operands[0])
+    return _binary(node, *operands) if len(operands) == 2 else node
+
+
+def _binary(node: Node, left: Node, right: Node) -> Node:
+    symbol, first, second = node.value, number(left), number(right)
+    if first is not None and second is not None and symbol in _ARITHMETIC and max(abs(first), abs(second)) < 1e100:
+        result = _ARITHMETIC[symbol](first, second)
+        return node.like("num", repr(result)) if math.isfinite(result) else node
+    if symbol == "+" and left.kind == right.kind == "str" and len(left.value) < _LONGEST:
+        return node.like("str", left.value + right.value)
+    if symbol == "+" and left.kind == right.kind == "list" and len(left.kids) < _LONGEST:
+        return node.like("list", left.value, *left.kids, *right.kids)
+    return node
+
+
+def decided(condition: Node) -> bool | None:
+    """As `truth`, and also for comparisons of literals. Those stay unfolded, since an assertion needs both sides."""
+    if condition.kind != "op":
+        return truth(condition)
+    symbol, operands = condition.value, condition.kids
+    if symbol == "not":
+        inner = decided(operands[0])
+        return None if inner is None else not inner
+    if symbol in ("and", "or"):
+        known = [decided(part) for part in operands]
+        return (symbol == "or") if (symbol == "or") in known else None if None in known else symbol == "and"
+    return _compared(symbol, *operands) if len(operands) == 2 else None
+
+
+def _compared(symbol: str, left: Node, right: Node) -> bool | None:
+    first, second = number(left), number(right)
+    if symbol in ORDERINGS:
+        return None if first is None or second is None else ORDERINGS[symbol](first, second)
+    if symbol in ("in", "not in") and is_literal(left) and is_literal(right):
+        found = (
+            left.value in right.value if right.kind == "str" else any(same_value(left, i) for i in items(right) or ())
+        )
+        return found == (symbol == "in")
+    same = same_value(left, right)
+    if same is None or symbol not in ("==", "is", "~=", "!=", "is not", "!~="):
+        return None
+    return same == (symbol in ("==", "is", "~="))
+
+
+def _entries(node: Node, table: Node) -> Node:
+    """Pairs of key and value, or of position and item."""
+    if (known := items(table)) is None:
+        return node
+    if table.kind == "map":
+        return table.like("list", "", *[pair.like("list", "tuple", *pair.kids) for pair in table.kids])
+    return table.like("list", "", *[i.like("list", "tuple", i.like("num", str(n)), i) for n, i in enumerate(known)])
+
+
+def _collection(node: Node) -> Node:
+    kids: list[Node] = []
+    for kid in node.kids:
+        spliced = kid.kind == "spread" and kid.kids[0].kind == node.kind and len(kids) < _LONGEST
+        kids.extend(kid.kids[0].kids if spliced else [kid])
+    return node.having(kids)
+
+
+def _template(node: Node) -> Node:
+    if all(part.kind in ("str", "num") and len(part.value) < _LONGEST for part in node.kids):
+        return node.like("str", "".join(part.value for part in node.kids))
+    return node
+
+
+def _conditional(node: Node) -> Node:
+    known = decided(node.kids[0])
+    return node if known is None else node.kids[1 if known else 2]
+
+
+def _call(node: Node) -> Node:
+    path, given = dotted(node.kids[0]), positional(node)
+    if path == "pytest.param":
+        row = node.like("list", "row", *given)
+        return node.like("marked", "", row, argument(node, None, "marks"))
+    if path in _LIST_MAKERS:
+        return node.like("list", "", *given)
+    if path == "dict" and not given:
+        return node.like(
+            "map", "", *[kw.like("pair", "", kw.like("str", kw.value), kw.kids[0]) for kw in node.kids[1:]]
+        )
+    if path == "zip" and given and all(column.kind == "list" and items(column) for column in given):
+        rows = zip(*[column.kids for column in given], strict=False)
+        return node.like("list", "", *[row[0].like("list", "tuple", *row) for row in rows])
+    if len(node.kids) == 2 and given and (result := _function(node, path, given[0])):
+        return result
+    return _method(node, last_name(node), receiver(node), given) or node
+
+
+def _function(node: Node, path: str, operand: Node) -> Node:
+    if path in ("enumerate", "Object.entries"):
+        return _entries(node, operand)
+    if path == "len" and operand.kind != "map" and (known := items(operand)):
+        return node.like("num", str(len(known)))
+    if path in ("list", "tuple") and operand.kind == "list":
+        return operand.like("list", "" if path == "list" else path, *operand.kids)
+    return operand if path == "String.from" and operand.kind == "str" else NOTHING
+
+
+def _method(node: Node, name: str, owner: Node, given: list[Node]) -> Node:
+    if name == "join" and len(given) == 1:
+        glue, pieces = (owner, given[0]) if owner.kind == "str" else (given[0], owner)
+        if glue.kind == "str" and pieces.kind == "list" and all(piece.kind == "str" for piece in pieces.kids):
+            return node.like("str", glue.value.join(piece.value for piece in pieces.kids))
+    if name == "expect" and owner.kind == "call" and len(given) == 1 and given[0].kind == "str":
+        return node.having([node.like("attr", "unwrap", owner)])  # Rust: the text is only a message
+    if given:
+        return NOTHING
+    if name in ("items", "entries", "enumerate"):
+        return _entries(node, owner)
+    return owner if name in {"list": _SAME_ITEMS, "str": _SAME_TEXT}.get(owner.kind, ()) else NOTHING
+
+
+_RULES: dict[str, Callable[[Node], Node]] = {
+    "attr": _attribute,
+    "index": _index,
+    "op": _operation,
+    "list": _collection,
+    "map": _collection,
+    "template": _template,
+    "cond": _conditional,
+    "call": _call,
+}

@@ -1,0 +1,77 @@
+"""What evaluating a test gives: its assertions, each with all that stands between it and a failure."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from truegreen.languages.base import Claim
+from truegreen.languages.tree import NOTHING, Node
+
+
+class Guard(NamedTuple):
+    """A reason why an assertion may not run, or may not count."""
+
+    kind: str  # if, loop, callback, skip, swallowed or unreachable
+    condition: Node
+    site: Node
+    how: str = ""  # for a skip, how it is skipped; for a callback, whom it is handed to
+
+    @property
+    def key(self) -> int:
+        return hash((self.kind, self.condition.key, self.how))
+
+    @property
+    def is_final(self) -> bool:
+        """Whether the assertion can never fail."""
+        return self.kind in ("swallowed", "unreachable") or (self.kind == "skip" and not self.condition)
+
+
+class Trail:
+    """The calls and assignments that a test has made so far. Assertions share their common past."""
+
+    __slots__ = ("before", "key", "step")
+
+    def __init__(self, step: Node = NOTHING, before: Trail | None = None) -> None:
+        self.step = step
+        self.before = before
+        self.key: int = hash((step.key, before.key)) if before else 0
+
+    def __iter__(self) -> Iterator[Node]:
+        """The latest step first."""
+        return self.since(None)
+
+    def since(self, earlier: Trail | None) -> Iterator[Node]:
+        trail = self
+        while trail is not earlier and trail.before is not None:
+            yield trail.step
+            trail = trail.before
+
+
+class Assertion(NamedTuple):
+    """The nodes of `claim` keep the spans of where they were written: a row, a constant, a fixture, another file."""
+
+    claim: Claim
+    guards: tuple[Guard, ...]
+    trail: Trail
+    site: Node  # the statement that asserts
+    entry: Node  # the statement of the test that led there; the same as `site` unless a helper asserts
+    row: Node = NOTHING  # the table row that it ran for
+
+    @property
+    def key(self) -> int:
+        return hash((self.claim.key, self.trail.key, *[guard.key for guard in self.guards]))
+
+
+class Trace:
+    def __init__(self) -> None:
+        self.assertions: list[Assertion] = []
+        self.steps: list[Node] = []
+        self.mocks: dict[str, Node] = {}  # the statement that replaces each dotted name
+        self.skips: list[Guard] = []
+        self.helpers: dict[str, Node] = {}  # the test code that was called by name, in place of a library
+        self.complete = True  # false if the test was too large or too deep to follow to its end
+
+
+class TooLargeError(Exception):
+    """The evaluation has used up its allowance."""

@@ -1,0 +1,59 @@
+"""What a test, an assertion, a literal and an import are, in each language.
+
+Another package adds a language with an entry point in the group `truegreen.languages`. The entry point's name is a
+file suffix without its dot, and its value is an object that follows `truegreen.languages.base.Language`.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, cast
+
+if TYPE_CHECKING:
+    from truegreen.languages.base import Language
+
+_GROUP = "truegreen.languages"
+_BUILT_IN = {
+    "py": "python",
+}
+
+
+def language_for(path: str) -> Language | None:
+    """The language of a file, by its suffix. A language is imported when it is first asked for."""
+    _, dot, suffix = path.rpartition("/")[2].rpartition(".")
+    return _load(suffix) if dot else None
+
+
+@cache
+def _load(suffix: str) -> Language | None:
+    if suffix in _BUILT_IN:
+        return cast("Language", import_module(f"{__name__}.{_BUILT_IN[suffix]}").LANGUAGE)
+    if not _has_plugins():
+        return None
+    from importlib.metadata import entry_points
+
+    return next((point.load() for point in entry_points(group=_GROUP, name=suffix)), None)
+
+
+@cache
+def _has_plugins() -> bool:
+    """Looks for the group by hand, because importing importlib.metadata takes longer than a small scan."""
+    for folder in filter(os.path.isdir, sys.path):
+        try:
+            names = [name for name in os.listdir(folder) if name.endswith((".dist-info", ".egg-info"))]
+        except OSError:
+            continue
+        if any(_declares_group(os.path.join(folder, name, "entry_points.txt")) for name in names):
+            return True
+    return False
+
+
+def _declares_group(path: str) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return f"[{_GROUP}]".encode() in file.read()
+    except OSError:
+        return False

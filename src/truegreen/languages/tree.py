@@ -1,0 +1,202 @@
+"""One small syntax tree for every language.
+
+| kind | value | kids |
+| --- | --- | --- |
+| num, str, regex | the value, whatever its spelling | |
+| const | true, false, null, undefined, or zero (a Go field left out) | |
+| name | the name; after evaluation, a dotted path through imports | |
+| attr | the attribute | object |
+| index | | object, index |
+| call | | callee, arguments... |
+| kw | the keyword | value |
+| spread | | value |
+| op | the operator, as Python spells it | operands |
+| list | "", "tuple" or "set" | items |
+| map | the type's name, if any | pairs |
+| pair | | key, value |
+| template | | parts |
+| cond | | condition, then, else |
+| func | its name | params, body, marks |
+| param | its type | pattern, default (if any) |
+| class | its name | bases, body, marks |
+| block | | statements |
+| assign | "let" if it declares, else "" | target, value |
+| if | | condition, then, else |
+| for | | target, iterable, body |
+| while | | condition, body |
+| try | | body, afterwards, catches... |
+| catch | | types, target, body |
+| with | | context, target, body |
+| return, raise, assert | | value |
+| jump | break or continue | |
+| import | the local name, or "*" | str module, str symbol ("" for the module itself) |
+| other | the grammar's own kind, with its operators | its parts |
+| nothing | | |
+
+Comments, parentheses, type annotations and `await` leave no node.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
+
+SCALARS = frozenset({"num", "str", "const", "regex"})
+
+
+class Source:
+    """A file's text, as `truegreen.text.decode` gives it. Spans count characters of this text."""
+
+    __slots__ = ("_starts", "fault", "path", "text")
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+        self.fault: int | None = None  # where lowering first met text that it could not read
+        self._starts: list[int] = []
+
+    def line(self, offset: int) -> int:
+        if not self._starts:
+            self._starts = [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+        return bisect_right(self._starts, offset)
+
+
+class Node:
+    """Kids may be given as a function, so that a body is lowered only if someone looks at it."""
+
+    __slots__ = ("_key", "_kids", "end", "kind", "source", "start", "value")
+
+    def __init__(
+        self,
+        kind: str,
+        value: str,
+        kids: tuple[Node, ...] | Callable[[], tuple[Node, ...]],
+        source: Source,
+        start: int,
+        end: int,
+    ) -> None:
+        self.kind = kind
+        self.value = value
+        self._kids = kids
+        self.source = source
+        self.start = start
+        self.end = end
+        self._key: int | None = None
+
+    @property
+    def kids(self) -> tuple[Node, ...]:
+        if not isinstance(self._kids, tuple):
+            self._kids = self._kids()
+        return self._kids
+
+    @property
+    def key(self) -> int:
+        """Equal for equal trees, wherever and however they are written. It holds within one process only."""
+        if self._key is None:
+            self._key = hash((self.kind, self.value, *[kid.key for kid in self.kids]))
+        return self._key
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def line(self) -> int:
+        return self.source.line(self.start)
+
+    @property
+    def end_line(self) -> int:
+        return self.source.line(max(self.start, self.end - 1))
+
+    def like(self, kind: str, value: str = "", *kids: Node) -> Node:
+        """A new node in this one's place."""
+        return Node(kind, value, kids, self.source, self.start, self.end)
+
+    def having(self, kids: Iterable[Node]) -> Node:
+        return Node(self.kind, self.value, tuple(kids), self.source, self.start, self.end)
+
+    def __bool__(self) -> bool:
+        return self.kind != "nothing"
+
+    def __repr__(self) -> str:
+        return f"({' '.join(filter(None, [self.kind, self.value, *map(repr, self.kids)]))})"
+
+
+NOTHING = Node("nothing", "", (), Source("", ""), 0, 0)
+
+
+def walk(*roots: Node) -> Iterator[Node]:
+    """Every node, parents first. A node that substitution has put in several places comes once."""
+    seen: set[int] = set()
+    stack = list(reversed(roots))
+    while stack:
+        node = stack.pop()
+        if id(node) not in seen:
+            seen.add(id(node))
+            yield node
+            stack.extend(reversed(node.kids))
+
+
+def dotted(node: Node) -> str:
+    """`a.b.c` for a chain of attributes on a name; "" for anything else."""
+    if node.kind == "attr":
+        owner = dotted(node.kids[0])
+        return owner and f"{owner}.{node.value}"
+    return node.value if node.kind == "name" else ""
+
+
+def last_name(node: Node) -> str:
+    """The final name of a name, an attribute, or a call of either."""
+    node = node.kids[0] if node.kind == "call" else node
+    return node.value.rpartition(".")[2] if node.kind in ("name", "attr") else ""
+
+
+def receiver(call: Node) -> Node:
+    """The `x` of `x.method()`."""
+    callee = call.kids[0]
+    if callee.kind == "attr":
+        return callee.kids[0]
+    owner = callee.value.rpartition(".")[0] if callee.kind == "name" else ""
+    return callee.like("name", owner) if owner else NOTHING
+
+
+def positional(call: Node) -> list[Node]:
+    return [kid for kid in call.kids[1:] if kid.kind != "kw"] if call.kind == "call" else []
+
+
+def argument(call: Node, position: int | None, *keywords: str) -> Node:
+    """An argument, given by position or by one of the keywords."""
+    for kid in call.kids[1:] if call.kind == "call" else ():
+        if kid.kind == "kw" and kid.value in keywords:
+            return kid.kids[0]
+    given = positional(call)
+    return given[position] if position is not None and position < len(given) else NOTHING
+
+
+def entry(mapping: Node, key: str) -> Node:
+    """The value that a map holds under a string."""
+    pairs = [pair.kids for pair in mapping.kids if pair.kind == "pair"] if mapping.kind == "map" else []
+    return next((value for name, value in reversed(pairs) if name.kind == "str" and name.value == key), NOTHING)
+
+
+def is_literal(node: Node) -> bool:
+    if node.kind in ("list", "map", "pair"):
+        return all(map(is_literal, node.kids))
+    return node.kind in SCALARS
+
+
+def number(node: Node) -> int | float | None:
+    if node.kind != "num":
+        return None
+    return int(node.value) if node.value.lstrip("-").isdigit() else float(node.value)
+
+
+def pattern_names(pattern: Node) -> list[str]:
+    """The names that assigning to a pattern binds."""
+    if pattern.kind == "name":
+        return [pattern.value]
+    parts = {"pair": pattern.kids[1:], "param": pattern.kids[:1], "call": pattern.kids[1:]}.get(pattern.kind)
+    if parts is None:
+        parts = pattern.kids if pattern.kind in ("list", "map", "spread", "params") else ()
+    return [name for part in parts for name in pattern_names(part)]
