@@ -84,7 +84,7 @@ def test_every_kind_of_test_reports_despite_fail_fast(project, check, flags):
     assert found["test_broken.py"].message == "ModuleNotFoundError: No module named 'absent'"
     assert found["test_kinds"].message == "Expected:\n    3\nGot:\n    2"
     assert found["test_fixture"].message == "fixture 'missing' not found"
-    assert "n=2" in found["Sub::test_sub"].message
+    assert found["Sub::test_sub"].message.replace("'", "") == "(n=2) AssertionError: 2 != 1"
     assert not found["test_error"].mismatch
     assert str(project.root) not in repr(run)
 

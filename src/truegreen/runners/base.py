@@ -67,6 +67,15 @@ class Report(Struct, frozen=True):
     finished: bool = True  # every run that started also came to its end, with a result for each test it had found
     not_checked: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, parts: Iterable[Report]) -> Report:
+        reports = list(parts)
+        return cls(
+            tuple(case for report in reports for case in report.cases),
+            all(report.finished for report in reports),
+            tuple(note for report in reports for note in report.not_checked),
+        )
+
 
 class Runner(Protocol):
     """Every runner is offered every step, since `make test` could start any of them."""

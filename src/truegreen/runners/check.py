@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from truegreen.runners.base import MESSAGE_LIMIT, REPORTS, Report, Step
 from truegreen.runners.commands import split_steps, sure_commands
 from truegreen.runners.journal import write_selection
+from truegreen.runners.junit import without_repeats
 from truegreen.runners.registry import runners
 from truegreen.runners.results import CaseResult, CheckRun, StepRun
 from truegreen.runners.startup import NO_TESTS, cannot_start
@@ -66,6 +67,8 @@ def run_check(
         notes += (note for report in reports.values() for note in report.not_checked)
         if not reports and not fault and (_TEST_COMMAND.search(command) or _TEST_OUTPUT.search(output[-4000:])):
             notes.append(f"`{clip(command, 80)}` gave no results by test, so only its exit status was judged")
+    if junit and steps and not cases and all(step.green for step in steps):
+        steps[-1] = replace(steps[-1], fault=f"{', '.join(junit)} {NO_TESTS}")
     return CheckRun(tuple(steps), cases, tuple(dict.fromkeys(notes)))
 
 
@@ -84,7 +87,7 @@ def _run_step(step: Step, timeout: float, log: Path | None) -> tuple[Finished, d
     except OSError as error:  # the folder is gone, or there is no shell
         done = Finished(code=127, output=str(error), errors="", seconds=0.0)
     reports = {runner.name: report for runner in runners() if (report := runner.read(step)) is not None}
-    return done, reports
+    return done, without_repeats(reports)
 
 
 def _numbered(step: Step, index: int, reports: dict[str, Report], taken: Collection[str]) -> Iterator[CaseResult]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import shlex
 
@@ -34,7 +33,7 @@ def split_steps(command: str) -> list[str]:
         words = _words(part)
         if not words or _COMPOUND.fullmatch(words[0]):
             return [command]
-        if index == len(parts) - 1 or _BUILD.match(" ".join(program(words))):
+        if index == len(parts) - 1 or _BUILD.match(re.sub(r"^\S*/", "", " ".join(program(words)))):
             steps.append(" && ".join([*prefix, *parts[index:]]))
             break
         if not _sets_state(part, words):
@@ -50,18 +49,20 @@ def split_steps(command: str) -> list[str]:
 def sure_commands(command: str) -> list[list[str]]:
     """The simple commands, without their wrappers, that must have run if the whole command succeeded."""
     unconditional = re.sub(r"\s*(\|\||;)\s*(true|:|exit 0)\s*$", "", command.strip())
+    if re.search(r"\bPATH=", command):  # might pass over the stand-ins that make runners report
+        return []
     return [words for part in _parts(unconditional) if (words := program(_words(part)))]
 
 
 def program(words: list[str]) -> list[str]:
-    """A command without its assignments and wrappers, and its program without the folder."""
+    """A command without its assignments and wrappers."""
     while words:
         if _ASSIGNMENT.match(words[0]) or words[0] in _WRAPPERS:
             words = words[1:]
         elif tuple(words[:2]) in _TWO_WORD_WRAPPERS or words[0] == "timeout":
             words = words[2:]
         else:
-            return [os.path.basename(words[0]), *words[1:]]
+            return words
     return []
 
 

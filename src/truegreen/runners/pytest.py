@@ -13,7 +13,10 @@ class Pytest:
     name = "pytest"
 
     def named_by(self, words: list[str]) -> bool:
-        return (module_run_by(words) or words[0]) in ("pytest", "py.test") and _RUNS_NOTHING.isdisjoint(words)
+        return (module_run_by(words) or words[0].rpartition("/")[2]) in (
+            "pytest",
+            "py.test",
+        ) and _RUNS_NOTHING.isdisjoint(words)
 
     def prepare(self, step: Step, env: dict[str, str]) -> None:
         hook_python(env)

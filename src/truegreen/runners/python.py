@@ -17,7 +17,7 @@ def hook_python(env: dict[str, str]) -> None:
 
 def module_run_by(words: list[str]) -> str | None:
     """The module in `python -m MODULE` or `coverage run -m MODULE`, unless a flag keeps our hook out."""
-    if not re.fullmatch(r"(python|pypy)[\d.]*|coverage", words[0]) or "-m" not in words[:-1]:
+    if not re.fullmatch(r"(.*/)?((python|pypy)[\d.]*|coverage)", words[0]) or "-m" not in words[:-1]:
         return None
     at = words.index("-m")
     if any(re.match(r"-[a-zA-Z]*[IES]|[^-].*\.py$", word) for word in words[1:at]):

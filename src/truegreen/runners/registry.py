@@ -6,12 +6,18 @@ import functools
 from importlib.metadata import entry_points
 
 from truegreen.runners.base import Runner
+from truegreen.runners.cargo import CargoTest
+from truegreen.runners.go import GoTest
+from truegreen.runners.jest import Jest
+from truegreen.runners.junit import JUnit
+from truegreen.runners.node_test import NodeTest
 from truegreen.runners.pytest import Pytest
 from truegreen.runners.unittest import Unittest
+from truegreen.runners.vitest import Vitest
 
 
 @functools.cache
 def runners() -> tuple[Runner, ...]:
     added = [point.load()() for point in entry_points(group="truegreen.runners")]
-    own: list[Runner] = [Pytest(), Unittest()]
+    own: list[Runner] = [Pytest(), Unittest(), NodeTest(), Jest(), Vitest(), GoTest(), CargoTest(), JUnit()]
     return (*added, *(runner for runner in own if runner.name not in {other.name for other in added}))

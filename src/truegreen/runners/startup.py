@@ -26,6 +26,7 @@ _SIGNS = re.compile(
             r"^ERROR: (file or directory not found|not found:|module or package not found|Missing required plugins).*",
             r"^ImportError: Start directory is not importable.*",
             r"^(go: |pattern ).*(go\.mod file not found|cannot find main module|does not contain main module).*",
+            r"^stat \S+: directory not found|^pattern \S+: lstat .*",
             r"^error: (could not find `Cargo\.toml`|no such command|Failed to spawn|Justfile does not contain).*",
             r"^No test(s| files) found, exiting with code 1",
         )

@@ -1,1 +1,1 @@
-"""Code that runs inside the project's test runner. Its Python uses the standard library only, from 3.8."""
+"""Code that runs inside the project's test runner. Its Python needs only the standard library."""

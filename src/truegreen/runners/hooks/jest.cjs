@@ -1,0 +1,56 @@
+// Journals jest by wrapping runCLI, which every launcher calls, so that the user's reporters stay as they are.
+"use strict";
+
+const Module = require("module");
+
+const OUTCOMES = { passed: "passed", failed: "failed" };
+
+function install() {
+  const load = Module._load;
+  Module._load = function (request) {
+    const loaded = load.apply(this, arguments);
+    if (request !== "@jest/core" || typeof loaded.runCLI !== "function") return loaded;
+    return Object.create(loaded, { runCLI: { enumerable: true, value: (...args) => run(loaded.runCLI, ...args) } });
+  };
+}
+
+async function run(runCLI, argv, ...rest) {
+  const idle = argv.listTests || argv.showConfig || argv.clearCache;
+  const journal = idle ? null : require("./node_journal.cjs").openJournal("jest");
+  if (!journal) return runCLI(argv, ...rest);
+  const outcome = await runCLI({ ...argv, ...overrides(journal) }, ...rest);
+  outcome.results.testResults.forEach((file) => record(journal, file));
+  if (outcome.results.testResults.length < outcome.results.numTotalTestSuites) journal.write("abandoned");
+  journal.close();
+  return outcome;
+}
+
+function overrides({ folder, files }) {
+  const everything = { bail: 0, watch: false, watchAll: false, onlyFailures: false, watchman: false };
+  const noTraces = { ci: true, updateSnapshot: false, cacheDirectory: `${folder}/jest.cache` };
+  const narrowed = files && {
+    _: files,
+    runTestsByPath: true,
+    passWithNoTests: true,
+    coverage: false,
+    collectCoverage: false,
+  };
+  return { ...everything, ...noTraces, ...narrowed };
+}
+
+function record(journal, file) {
+  const { describe, describeAll } = require("./node_journal.cjs");
+  const path = file.testFilePath;
+  if (file.testExecError) {
+    const { message, stack } = file.testExecError;
+    const failure = describe(message ? { ...file.testExecError, message, stack } : stack || file.failureMessage);
+    journal.write("case", { path, outcome: "broken", ...failure, mismatch: false });
+  }
+  for (const test of file.testResults) {
+    const outcome = test.failing && test.status === "passed" ? "skipped" : OUTCOMES[test.status] || "skipped";
+    const failure = outcome === "failed" && describeAll(test.failureMessages);
+    journal.write("case", { path, name: [...test.ancestorTitles, test.title], outcome, ...failure });
+  }
+}
+
+module.exports = { install };

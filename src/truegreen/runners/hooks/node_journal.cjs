@@ -1,0 +1,59 @@
+// The journal that a JavaScript test runner writes, and the selection that it reads.
+"use strict";
+
+// Tests mock these.
+const { existsSync, openSync, readFileSync, realpathSync, writeSync } = require("fs");
+const { join, sep } = require("path");
+const { fileURLToPath } = require("url");
+const { stringify } = JSON;
+
+const REPORTS = "TRUEGREEN_REPORTS";
+
+// Once a journal is open, no other run in this process or its children reports: those belong to a test.
+function openJournal(runner) {
+  const folder = process.env[REPORTS];
+  if (!folder || !existsSync(folder)) return null;
+  delete process.env[REPORTS];
+  const file = openSync(join(folder, `${runner}-${process.hrtime.bigint()}-${process.pid}.jsonl`), "a");
+  const wellFormed = (_, value) => (typeof value === "string" ? Buffer.from(value).toString() : value);
+  const write = (event, fields) => writeSync(file, `${stringify({ event, ...fields }, wellFormed)}\n`);
+  const close = () => {
+    write("end");
+    process.env[REPORTS] = folder;
+  };
+  return { folder, write, close, files: wantedFiles(folder) };
+}
+
+// The files to run, or null for all. Titles are often computed from a test's values, so they narrow nothing.
+function wantedFiles(folder) {
+  const selection = join(folder, "only.json");
+  if (!existsSync(selection)) return null;
+  return [...new Set(JSON.parse(readFileSync(selection, "utf8")).map((entry) => entry.path))];
+}
+
+function isWanted(files, file) {
+  const real = existsSync(file) ? realpathSync(file) : file;
+  return files.some((wanted) => real === wanted || real.startsWith(wanted + sep));
+}
+
+function toPath(place) {
+  return place.startsWith("file://") ? fileURLToPath(place) : place;
+}
+
+// An error's own words and its frames, without any source.
+function describe(error) {
+  const stack = String(typeof error === "string" ? error : error?.stack || "");
+  const places = stack.matchAll(/^(?:\s+at (?:.*? \(|async )?)?((?:file:\/\/)?\/.+?)(?:\?\S*?)?:(\d+)(?::\d+)?\)?$/gm);
+  const frames = [...places].slice(0, 100).map(([, place, line]) => [toPath(place), Number(line)]);
+  const words = error?.message === undefined ? String(error) : `${error.name || "Error"}: ${error.message}`;
+  const message = words.replace(/\x1b\[[\d;]*m/g, "").replace(/\n\s+at .*(:\d+\)?|<anonymous>\))(?=\n|$)/g, "");
+  return { message: message.slice(0, 20000), frames, mismatch: /^(\w*AssertionError|Error: expect[.(])/.test(message) };
+}
+
+// Several errors of one test, as one.
+function describeAll(errors, one = describe) {
+  const described = errors.map((error) => one(error));
+  return { ...described[0], message: described.map((each) => each.message).join("\n") };
+}
+
+module.exports = { describe, describeAll, isWanted, openJournal, toPath };

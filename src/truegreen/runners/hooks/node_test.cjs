@@ -1,0 +1,75 @@
+// Journals node:test from inside the process of each test file, whatever reporters the user has chosen.
+"use strict";
+
+const { Readable } = require("stream");
+
+function install() {
+  const launches = process.execArgv.includes("--test") && !/isolation[= ]none/.test(process.execArgv.join(" "));
+  const launched = Boolean(process.env.NODE_TEST_CONTEXT && process.argv[1]);
+  if (launches && !launched) return;
+  let listener = launched ? start(process.argv[1]) : undefined;
+  let own;
+  // node:test has no public way to listen without being a reporter, but its events pass through a Readable.
+  const inherited = Object.getPrototypeOf(Readable.prototype);
+  function emit(type, data) {
+    if (typeof type === "string" && type.startsWith("test:") && this.constructor.name === "TestsStream") {
+      own ??= this;
+      // A script that calls run() hears of files, whose own processes report them.
+      if (listener === undefined) listener = namesAFile(data) ? null : start(null);
+      if (own === this) listener?.(type, data);
+    }
+    return inherited.emit.apply(this, arguments);
+  }
+  Object.defineProperty(Readable.prototype, "emit", { value: emit, writable: true, configurable: true });
+}
+
+function namesAFile(data) {
+  return /\.[cm]?[jt]sx?$/.test(data?.name || "") && require("fs").existsSync(data.name);
+}
+
+function start(file) {
+  const { describe, isWanted, openJournal, toPath } = require("./node_journal.cjs");
+  const journal = openJournal("node");
+  if (!journal) return null;
+  if (file && journal.files && !isWanted(journal.files, file)) {
+    journal.write("end");
+    process.exit(0);
+  }
+  const usesRunner = !file || /["']node:test["']/.test(require("fs").readFileSync(file, "utf8"));
+  const titles = [];
+  const seen = { queued: 0, reported: 0, failed: false, planned: false, drained: false, crash: undefined };
+  process.on("uncaughtExceptionMonitor", (error) => (seen.crash ??= error));
+  process.once("beforeExit", () => (seen.drained = true));
+  process.on("exit", (code) => {
+    const path = file || process.argv[1];
+    if (code !== 0 && !seen.failed) {
+      journal.write("case", { path, outcome: "broken", ...(seen.crash && describe(seen.crash)), mismatch: false });
+    } else if (!usesRunner && !seen.queued) {
+      journal.write("case", { path, outcome: "passed" }); // a plain script, which passes by exiting 0
+    }
+    const complete = seen.queued ? seen.planned || seen.reported >= seen.queued : seen.drained || !usesRunner;
+    journal.write(complete ? "end" : "abandoned");
+  });
+
+  return (type, data) => {
+    if (type === "test:enqueue" && data.nesting === 0) seen.queued += 1;
+    if (type === "test:plan" && data.nesting === 0) seen.planned = true;
+    if (type === "test:start") titles.splice(data.nesting, Infinity, String(data.name));
+    if (type !== "test:pass" && type !== "test:fail") return;
+    if (data.nesting === 0) seen.reported += 1;
+    const error = data.details?.error;
+    const excused = data.skip !== undefined || data.todo !== undefined;
+    const failed = type === "test:fail" && !excused;
+    seen.failed ||= failed;
+    const ownFault = failed && error?.failureType !== "subtestsFailed";
+    if (data.details?.type === "suite" && !ownFault && !excused) return;
+    journal.write("case", {
+      path: file || toPath(data.file || process.argv[1]),
+      name: [...titles.slice(0, data.nesting), String(data.name)],
+      outcome: failed ? "failed" : excused || data.expectFailure ? "skipped" : "passed",
+      ...(failed && describe(error?.cause ?? error)),
+    });
+  };
+}
+
+module.exports = { install };

@@ -1,0 +1,88 @@
+// Adds our reporter to the command line of vitest, and defines it.
+"use strict";
+
+const { describe, describeAll, openJournal } = require("./node_journal.cjs");
+
+const JOURNAL = Symbol.for("truegreen.journal");
+const IDLE = new Set(["--version", "-v", "--help", "-h", "list", "bench", "init"]);
+
+function install() {
+  const args = process.argv.slice(2);
+  const journal = args.some((arg) => IDLE.has(arg)) ? null : openJournal("vitest");
+  if (!journal) return;
+  process[JOURNAL] = journal;
+  const has = (option) => args.some((arg) => arg.startsWith(option));
+  const added = [
+    ...(journal.files || []),
+    ...(has("--reporter") ? [] : ["--reporter=default"]),
+    `--reporter=${require("path").join(__dirname, "vitest_reporter.mjs")}`,
+    ...(has("--run") ? [] : ["--run"]),
+  ];
+  const end = process.argv.indexOf("--");
+  process.argv.splice(end < 0 ? process.argv.length : end, 0, ...added);
+}
+
+class Reporter {
+  journal = process[JOURNAL];
+
+  onInit(vitest) {
+    this.toleratesObsolete = vitest.config.snapshotOptions.updateSnapshot !== "none";
+    for (const config of [vitest.config, ...(vitest.projects || []).map((project) => project.config)]) {
+      config.bail = 0;
+      config.snapshotOptions.updateSnapshot = "none";
+      if (this.journal.files) {
+        config.passWithNoTests = true;
+        if (config.coverage) config.coverage.thresholds = undefined;
+      }
+    }
+  }
+
+  // Vitest 3 calls both of these; older and newer versions call one.
+  onTestRunEnd(modules, errors) {
+    this.onFinished(
+      modules.map((module) => module.task),
+      errors,
+    );
+  }
+
+  onFinished(files = [], errors = []) {
+    if (this.finished) return;
+    this.finished = true;
+    const cases = files.flatMap((file) => [...this.cases(file, file, [])]);
+    if (errors.length) cases.push({ name: ["unhandled errors"], outcome: "broken", ...describeAll(errors, explain) });
+    const failed = cases.some((each) => each.outcome === "failed" || each.outcome === "broken");
+    if (this.sawObsolete && !failed) process.exitCode = 0;
+    cases.forEach((each) => this.journal.write("case", each));
+    this.journal.write("end");
+  }
+
+  *cases(file, task, name) {
+    const errors = (task.result?.errors || []).filter((error) => !this.excuses(error));
+    const failure = task.result?.state === "fail" && errors.length > 0 && describeAll(errors, explain);
+    const place = { path: file.filepath, name, row: file.projectName || "" };
+    if (task.tasks) {
+      if (failure) yield { ...place, outcome: "broken", ...failure, mismatch: false };
+      for (const child of task.tasks) yield* this.cases(file, child, [...name, child.name]);
+    } else {
+      const state = task.result?.state;
+      yield { ...place, outcome: state === "fail" ? "failed" : state === "pass" && !task.fails ? "passed" : "skipped", ...failure };
+    }
+  }
+
+  // Once it may write no snapshots, vitest also fails on unused ones. The user's own run would not.
+  excuses(error) {
+    const obsolete = this.toleratesObsolete && /^Obsolete snapshots found/.test(error.message);
+    this.sawObsolete ||= obsolete;
+    return obsolete;
+  }
+}
+
+function explain(error) {
+  const failure = describe(error);
+  if (error.stacks?.length) failure.frames = error.stacks.map((frame) => [frame.file, frame.line]);
+  if (error.diff) failure.message += `\n${describe(String(error.diff)).message}`;
+  failure.mismatch ||= Boolean(error.diff);
+  return failure;
+}
+
+module.exports = { install, Reporter };

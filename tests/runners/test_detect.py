@@ -1,0 +1,32 @@
+import pytest
+
+from truegreen.runners.detect import detect_check
+
+VENV = {".venv/bin/python": ""}
+UNITTEST = "import unittest\nclass A(unittest.TestCase): ...\n"
+SCRIPT = '{"scripts": {"test": "jest"}}'
+
+
+@pytest.mark.parametrize(
+    ("files", "commands"),
+    [
+        ({}, []),
+        ({**VENV, "tests/test_a.py": "def test_a(): ..."}, [".venv/bin/python -m pytest -q"]),
+        ({**VENV, "tests/test_a.py": UNITTEST}, [".venv/bin/python -m unittest discover -s tests"]),
+        ({**VENV, "test_a.py": UNITTEST}, [".venv/bin/python -m unittest"]),
+        ({**VENV, "manage.py": "import django"}, [".venv/bin/python manage.py test"]),
+        ({"node_modules/x/test_a.py": UNITTEST}, []),
+        ({"package.json": "\ufeff" + SCRIPT}, ["npm test"]),
+        ({"package.json": SCRIPT, "pnpm-lock.yaml": ""}, ["pnpm test"]),
+        ({"package.json": SCRIPT, "bun.lock": ""}, ["bun run test"]),
+        ({"package.json": '{"scripts": {"test": "echo Error: no test specified"}}'}, []),
+        ({"package.json": "["}, []),
+        ({"go.mod": "", "Cargo.toml": "[workspace]"}, ["go test ./...", "cargo test --workspace"]),
+        ({"pom.xml": "", "mvnw": ""}, ["./mvnw -B test"]),
+        ({"build.gradle.kts": ""}, ["gradle cleanTest test --no-build-cache"]),
+        ({"Makefile": "test: all\n"}, ["make test"]),
+        ({"Makefile": "test := 1\n"}, []),
+    ],
+)
+def test_detects(project, files, commands):
+    assert detect_check(project.write(files).root) == commands
