@@ -11,6 +11,10 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_UNPRINTABLE = {
+    code: ascii(chr(code))[1:-1]
+    for code in (*range(9), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A))
+}
 
 
 def encoding_of(data: bytes) -> str:
@@ -45,3 +49,19 @@ def count(number: int, noun: str) -> str:
 def listed(names: list[str], most: int = 5) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def printable(text: str) -> str:
+    """Text that cannot move a terminal's cursor, change its colours, or reorder what is shown."""
+    return text.translate(_UNPRINTABLE)
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return (
+        f"{seconds:.1f}s"
+        if minutes == 0
+        else f"{minutes}m{rest:02}s"
+        if minutes < 60
+        else f"{minutes // 60}h{minutes % 60:02}m"
+    )

@@ -1,0 +1,122 @@
+"""A private copy of the project. It is kept between runs, since changing a checkout is far cheaper than making one."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from truegreen.errors import GitError
+from truegreen.wire import pack, unpack
+from truegreen.workspace.disk import remove, write_whole
+from truegreen.workspace.git import as_names
+from truegreen.workspace.ignored import Carrier, is_build_folder
+from truegreen.workspace.store import Store, copy_index
+
+
+class _Claim(msgspec.Struct):
+    """Says that the copy holds work which no snapshot has yet, and where to save it."""
+
+    tree: str
+    patch: str
+    carried: list[str]
+
+
+class Copy:
+    """The copy in the folder `slot`. The caller holds the slot's lock."""
+
+    def __init__(self, store: Store, slot: Path) -> None:
+        self._store = store
+        self._index = slot / "index"
+        self._claim = slot / "claim.json"
+        self._carried: Sequence[str] = ()
+        self.root = slot / "tree" / (store.repo.root.name or "project")
+        self.private = slot / "private"
+        slot.mkdir(parents=True, exist_ok=True)
+        (slot / "index.lock").unlink(missing_ok=True)  # left by a run that was killed
+
+    def show(self, tree: str, *, commit: str, carried: Sequence[str]) -> None:
+        """Make the copy hold exactly `tree` and the `carried` ignored paths, with `commit` as its HEAD."""
+        self.rescue()
+        try:
+            self._check_out(tree)
+        except (GitError, PermissionError):  # whatever ran here last left it in a state that git cannot mend
+            remove(self.root)
+            remove(self._index)
+            self._check_out(tree)
+        self._carried = carried
+        Carrier(self._store.repo.root, self.root).carry(carried)
+        self._make_repository(commit)
+
+    def scratch(self, name: str) -> Path:
+        """An empty folder beside the copy."""
+        folder = self.private / name
+        remove(folder)
+        folder.mkdir(parents=True)
+        return folder
+
+    def snapshot(self) -> str:
+        self._make_root()
+        exact, inside = set(self._carried), tuple(f"{path}/" for path in self._carried)
+        tree = self._store.snapshot(self.root, self._index, lambda path: path in exact or path.startswith(inside))
+        self._claim.unlink(missing_ok=True)
+        return tree
+
+    def claim(self, tree: str, patch: Path) -> None:
+        """From now until the next snapshot, save what differs from `tree` to `patch` before the copy is reused."""
+        write_whole(self._claim, pack(_Claim(tree, str(patch), list(self._carried))))
+
+    def rescue(self) -> None:
+        """Save the work of an agent that was interrupted."""
+        if not self._claim.exists():
+            return
+        claim = unpack(self._claim.read_bytes(), _Claim)
+        self._carried = claim.carried
+        if self.root.is_dir() and Path(claim.patch).parent.is_dir():
+            patch = self._store.patch(claim.tree, self.snapshot())
+            if patch:
+                write_whole(Path(claim.patch), patch)
+        self._claim.unlink(missing_ok=True)
+
+    def _make_root(self) -> None:
+        for folder in (self.root.parent, self.root):
+            if folder.is_symlink() or not folder.is_dir():
+                remove(folder)
+                folder.mkdir()
+
+    def _check_out(self, tree: str) -> None:
+        self._make_root()
+        for stray in self.root.parent.iterdir():  # a conftest.py or node_modules above the project would be found
+            if stray != self.root:
+                remove(stray)
+        remove(self.root / ".git")
+        self._store.git("read-tree", "--reset", "-u", tree, index=self._index, work=self.root)
+        for name in as_names(
+            self._store.git("ls-files", "-z", "--others", "--directory", index=self._index, work=self.root)
+        ):
+            if not is_build_folder(self.root / name):
+                remove(self.root / name)
+
+    def _make_repository(self, commit: str) -> None:
+        """A repository of the copy's own, with one branch. It borrows objects and can change nothing of the user's."""
+        folder = self.root / ".git"
+        for name in ("refs/heads", "objects/info", "info"):
+            (folder / name).mkdir(parents=True)
+        (folder / "HEAD").write_text("ref: refs/heads/main\n")
+        (folder / "refs/heads/main").write_text(f"{commit}\n")
+        (folder / "objects/info/alternates").write_bytes(os.fsencode(self._store.objects_dir) + b"\n")
+        object_format = "[extensions]\n\tobjectformat = sha256\n" if len(commit) == 64 else ""
+        (folder / "config").write_text(
+            f"[core]\n\trepositoryformatversion = 1\n\tbare = false\n[gc]\n\tauto = 0\n{object_format}"
+            "[user]\n\tname = agent\n\temail = agent@localhost\n[commit]\n\tgpgsign = false\n"
+        )
+        copy_index(self._index, folder / "index")
+        for name in ("shallow", "info/exclude"):
+            with contextlib.suppress(FileNotFoundError):
+                shutil.copyfile(self._store.repo.common_dir / name, folder / name)
+        with (folder / "info/exclude").open("ab") as exclude:  # `name/` in .gitignore does not match our links
+            exclude.writelines(b"\n/" + os.fsencode(path) for path in self._carried)

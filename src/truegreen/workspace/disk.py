@@ -1,0 +1,65 @@
+"""Small, careful operations on files."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+
+def state_home() -> Path:
+    """Where runs, snapshots and copies live."""
+    if home := os.environ.get("TRUEGREEN_HOME"):
+        return Path(home).expanduser().resolve()
+    import platformdirs
+
+    return platformdirs.user_state_path("truegreen").resolve()
+
+
+def write_whole(path: Path, data: bytes, *, mode: int | None = None) -> None:
+    """Replace a file so that a reader, or a crash, finds the old contents or the new and nothing between."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    part = part_of(path)
+    try:
+        part.write_bytes(data)
+        if mode is not None:
+            part.chmod(mode)
+        part.replace(path)
+    finally:
+        part.unlink(missing_ok=True)
+
+
+def part_of(path: Path) -> Path:
+    """Where the next version of `path` is prepared. The name is fixed, so that a retry clears what a crash left."""
+    return path.with_name(f".{path.name[:50]}.truegreen-part")
+
+
+def remove(path: Path) -> None:
+    """Delete a file, link or folder, even a read-only one, without following links."""
+    if path.is_symlink() or not path.is_dir():
+        path.unlink(missing_ok=True)
+        return
+    try:
+        shutil.rmtree(path)
+    except PermissionError:
+        path.chmod(0o700)
+        for child in path.iterdir():
+            remove(child)
+        path.rmdir()
+
+
+@contextlib.contextmanager
+def locked(path: Path, *, shared: bool = False, wait: bool = False) -> Iterator[bool]:
+    """Hold a lock if it can be had, and say whether it was. The system frees it when its holder dies."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a") as file:
+        try:
+            fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | (0 if wait else fcntl.LOCK_NB))
+        except BlockingIOError:
+            held = False
+        else:
+            held = True
+        yield held

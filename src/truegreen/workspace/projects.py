@@ -1,0 +1,76 @@
+"""All that truegreen keeps for one repository: its snapshots, and a pool of copies."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import itertools
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from truegreen.errors import TruegreenError, UsageError
+from truegreen.workspace.copies import Copy
+from truegreen.workspace.disk import locked, remove, state_home
+from truegreen.workspace.git import Repo
+from truegreen.workspace.store import Store
+
+
+def project_home(root: Path) -> Path:
+    return state_home() / "projects" / hashlib.sha256(os.fsencode(root)).hexdigest()[:12]
+
+
+class Workspace:
+    """Open for the length of one command. Copies that it lends are locked until it closes."""
+
+    def __init__(self, repo: Repo) -> None:
+        self.repo = repo
+        self.home = project_home(repo.root)
+        if self.home.is_relative_to(repo.root):
+            raise UsageError(f"truegreen's state folder {state_home()} is inside the repository; set TRUEGREEN_HOME")
+        state_home().mkdir(mode=0o700, parents=True, exist_ok=True)  # copies hold .env files
+        self._stack = contextlib.ExitStack()
+        self._stack.enter_context(locked(self.home.with_suffix(".lock"), shared=True, wait=True))
+        self.store = Store(repo, self.home)
+        self._stack.callback(self.store.close)
+        (self.home / "origin").write_bytes(os.fsencode(repo.root))
+
+    def __enter__(self) -> Workspace:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def lend(self, purpose: str) -> Copy:
+        """A copy that nobody else is using. Copies for one purpose never serve another."""
+        for number in itertools.count(1):
+            slot = self.home / "copies" / f"{purpose}-{number}"
+            with contextlib.ExitStack() as trial:
+                if trial.enter_context(locked(slot / "lock")):
+                    self._stack.push(trial.pop_all())
+                    return Copy(self.store, slot)
+        raise AssertionError
+
+
+def homes() -> Iterator[tuple[Path, Path]]:
+    """Each repository that has state, and the folder of that state."""
+    for origin in sorted(state_home().glob("projects/*/origin")):
+        yield Path(os.fsdecode(origin.read_bytes())), origin.parent
+
+
+def clear(root: Path, *, snapshots: bool) -> bool:
+    """Remove a repository's copies, saving interrupted work first; its snapshots too if asked. False if in use."""
+    home = project_home(root)
+    with locked(home.with_suffix(".lock")) as held:
+        if not held:
+            return False
+        for claim in home.glob("copies/*/claim.json"):
+            try:
+                with contextlib.closing(Store(Repo.find(root), home)) as store:
+                    Copy(store, claim.parent).rescue()
+            except TruegreenError:
+                if not snapshots:
+                    return False  # the repository is gone, so the copy is all that is left of that work
+        for path in [home] if snapshots else [home / "copies", home / "results", *home.glob("index-*")]:
+            remove(path)
+    return True

@@ -1,0 +1,195 @@
+"""Snapshots as git trees.
+
+Every command here reads the user's repository, so that its ignore rules, line endings and filters apply, but writes
+only to a private index and a private object folder. The git folder inside an agent's copy is never consulted.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from truegreen.change import Change, Edits, FileChange
+from truegreen.errors import GitError
+from truegreen.workspace.git import Repo, as_line, as_names, git, nul_joined
+from truegreen.workspace.trees import Objects, TreeFiles
+
+CACHES = (
+    "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".coverage", ".DS_Store",
+    ".eslintcache", ".nyc_output", "*.tsbuildinfo", "*.truegreen-part",
+)  # fmt: skip
+# These are never part of a change, even in a project that forgot to ignore them.
+_UNTRACKED = ["--others", "--exclude-standard", *(f"--exclude={name}" for name in (*CACHES, "node_modules", ".venv"))]
+_IDENTITY = {
+    f"GIT_{role}_{field}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for field, value in (("NAME", "truegreen"), ("EMAIL", "truegreen@localhost"))
+}
+
+
+class Store:
+    """Trees of one repository. With `flatten`, a submodule's files count as the project's own."""
+
+    def __init__(self, repo: Repo, folder: Path, *, flatten: bool = True) -> None:
+        self.repo = repo
+        self.objects_dir = folder / "objects"
+        self._folder = folder
+        self._flatten = flatten
+        (self.objects_dir / "info").mkdir(parents=True, exist_ok=True)
+        self._borrow(repo.common_dir / "objects")
+        self._env = {"GIT_DIR": str(repo.git_dir), "GIT_OBJECT_DIRECTORY": str(self.objects_dir)}
+        self._objects = Objects(repo.root, {**self._env, "GIT_WORK_TREE": str(repo.root)})
+
+    def close(self) -> None:
+        self._objects.close()
+
+    def git(
+        self,
+        *args: str,
+        index: Path | None = None,
+        work: Path | None = None,
+        stdin: bytes = b"",
+        env: Mapping[str, str] | None = None,
+    ) -> bytes:
+        work = work or self.repo.root
+        places = {"GIT_WORK_TREE": str(work), "GIT_INDEX_FILE": str(index or self._folder / "no-index")}
+        return git(*args, cwd=work, env={**self._env, **places, **(env or {})}, stdin=stdin)
+
+    def files(self, tree: str) -> TreeFiles:
+        return TreeFiles(self._objects, tree)
+
+    def change(self, base: str, head: str) -> Change:
+        fields = as_names(self.git("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules", base, head))
+        files = [
+            FileChange(path, added=status.endswith("A"), deleted=status.endswith("D"))
+            for status, path in zip(fields[::2], fields[1::2], strict=True)
+        ]
+        return Change(self.files(base), self.files(head), files)
+
+    def patch(self, base: str, head: str) -> bytes:
+        return self.git("diff-tree", "-r", "-p", "-M", "--binary", "--no-ext-diff", "--no-textconv", base, head)
+
+    def tree_of(self, commit: str) -> str:
+        if not (self._flatten and (self.repo.root / ".gitmodules").exists()):
+            return self._objects.read(f"{commit}^{{tree}}")[0]
+        with self.scratch_index() as index:
+            self.git("read-tree", commit, index=index)
+            self._open_up(index)
+            return self._write(index)
+
+    def commit(self, tree: str, parent: str | None) -> str:
+        """A commit that holds `tree`: `parent` itself, or one on top of it."""
+        if parent and self._objects.read(f"{parent}^{{tree}}")[0] == tree:
+            return parent
+        parents = ["-p", parent] if parent else []
+        return as_line(self.git("commit-tree", "--no-gpg-sign", "-m", "Work so far", *parents, tree, env=_IDENTITY))
+
+    def edited(self, tree: str, edits: Edits, *, modes_from: str | None = None) -> str:
+        """`tree` with some files replaced. A file keeps its mode in `modes_from`, or else in `tree`."""
+        if not edits:
+            return tree
+        sources = [self.files(source) for source in (modes_from, tree) if source]
+        with self.scratch_index() as index:
+            self.git("read-tree", tree, index=index)
+            entries = []
+            for path, content in sorted(edits.items(), key=lambda edit: edit[1] is not None):  # deletions first
+                if content is None:
+                    entries.append(f"0 {'0' * len(tree)}\t{path}")
+                    continue
+                modes = (source.mode(path) for source in sources)
+                mode = next((mode for mode in modes if mode in ("100644", "100755", "120000")), "100644")
+                entries.append(f"{mode} {as_line(self.git('hash-object', '-w', '--stdin', stdin=content))}\t{path}")
+            self.git("update-index", "-z", "--index-info", index=index, stdin=nul_joined(entries))
+            return self._write(index)
+
+    def staged(self) -> str:
+        # `git commit -a` stages into an index of its own, and names it for its hooks.
+        with self._users_index(Path(os.environ.get("GIT_INDEX_FILE") or self.repo.git_dir / "index")) as index:
+            return self._write(index)
+
+    def working_tree(self) -> str:
+        """The user's files as they are now, untracked ones included."""
+        with self._users_index(self.repo.git_dir / "index") as index:
+            self._open_up(index)
+            return self.snapshot(self.repo.root, index)
+
+    def ignored(self, tree: str) -> list[str]:
+        """The user's files and folders that are not in `tree` because they are ignored."""
+        with self.scratch_index() as index:
+            self.git("read-tree", tree, index=index)
+            names = as_names(self.git("ls-files", "-z", "--ignored", "--directory", *_UNTRACKED, index=index))
+        outermost: list[str] = []
+        for name in sorted(names):
+            if not (outermost and outermost[-1].endswith("/") and name.startswith(outermost[-1])):
+                outermost.append(name)
+        return [name.removesuffix("/") for name in outermost]
+
+    def snapshot(self, work: Path, index: Path, skip: Callable[[str], bool] = lambda path: False) -> str:
+        """The files under `work`: those in `index`, and new ones that are neither ignored nor skipped."""
+        self.git("add", "--update", index=index, work=work)
+        if new := [path for path in self._untracked(work, index) if not skip(path)]:
+            args = ("update-index", "-z", "--add", "--remove", "--replace", "--stdin")
+            self.git(*args, index=index, work=work, stdin=nul_joined(new))
+        return self._write(index)
+
+    @contextlib.contextmanager
+    def scratch_index(self) -> Iterator[Path]:
+        index = self._folder / f"index-{os.urandom(8).hex()}"
+        try:
+            yield index
+        finally:
+            index.unlink(missing_ok=True)
+
+    @contextlib.contextmanager
+    def _users_index(self, original: Path) -> Iterator[Path]:
+        with self.scratch_index() as index:
+            with contextlib.suppress(FileNotFoundError):
+                copy_index(original, index)
+            yield index
+
+    def _write(self, index: Path) -> str:
+        return as_line(self.git("write-tree", index=index))
+
+    def _untracked(self, work: Path, index: Path | None) -> Iterator[str]:
+        for name in as_names(self.git("ls-files", "-z", *_UNTRACKED, index=index, work=work)):
+            if not name.endswith("/"):
+                yield name
+            elif self._flatten:  # git names a nested repository and does not look inside
+                yield from (name + inner for inner in self._untracked(work / name, None))
+
+    def _open_up(self, index: Path) -> None:
+        """Make an index show everything: clear the flags that hide edits, and put submodules' files in."""
+        entries = as_names(self.git("ls-files", "-z", "--stage", "-v", index=index))
+        special = [entry.split("\t", 1) for entry in entries if not entry.startswith(("H 100", "H 120"))]
+        root = self.repo.root
+        hidden = [path for info, path in special if info[0] == "h" or (info[0] in "Ss" and (root / path).exists())]
+        for flag in ("--no-assume-unchanged", "--no-skip-worktree") if hidden else ():
+            self.git("update-index", "-z", flag, "--stdin", index=index, stdin=nul_joined(hidden))
+        links = [(info.split()[2], path) for info, path in special if info[2:].startswith("160000")]
+        links = [(commit, path) for commit, path in links if self._flatten and (root / path / ".git").exists()]
+        for commit, path in links:
+            self._borrow(Repo.find(root / path).common_dir / "objects")
+            grafts = [f"0 {'0' * len(commit)}\t{path}"]
+            with contextlib.suppress(GitError):  # a commit that was never fetched: its files count as new
+                inside = as_names(self.git("ls-tree", "-r", "-z", commit))
+                grafts += [entry.replace("\t", f"\t{path}/", 1) for entry in inside]
+            self.git("update-index", "-z", "--index-info", index=index, stdin=nul_joined(grafts))
+        if links:
+            self._open_up(index)
+
+    def _borrow(self, objects: Path) -> None:
+        alternates = self.objects_dir / "info" / "alternates"
+        line = os.fsencode(objects) + b"\n"
+        with alternates.open("a+b") as file:
+            file.seek(0)
+            if line not in file.readlines():
+                file.write(line)
+
+
+def copy_index(source: Path, target: Path) -> None:
+    """Copy an index with its time, by which git knows the entries that are too fresh to trust."""
+    status = source.stat()
+    target.write_bytes(source.read_bytes())
+    os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
