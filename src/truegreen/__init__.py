@@ -1,0 +1,46 @@
+"""Drives a coding agent until a check is green, and shows that the green was earned."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from truegreen.agents import Agent, Failure, Reply, Task, ToolCall
+    from truegreen.api.result import RunResult
+    from truegreen.api.run import apply, resume, run
+    from truegreen.api.scan import scan
+    from truegreen.api.verify import verify
+    from truegreen.errors import AgentError, ApplyError, CheckError, GitError, TruegreenError, UsageError
+    from truegreen.events import Event
+    from truegreen.judge.judgement import Judgement
+    from truegreen.verdict import Finding, Verdict
+
+__version__ = "0.1.0"
+__all__ = [
+    "Agent", "AgentError", "ApplyError", "CheckError", "Event", "Failure", "Finding", "GitError", "Judgement", "Reply",
+    "RunResult", "Task", "ToolCall", "TruegreenError", "UsageError", "Verdict", "apply", "resume", "run", "scan",
+    "verify",
+]  # fmt: skip
+
+# Each name is imported at its first use, since a hook starts this package on every write.
+_HOMES = {
+    "agents": ("Agent", "Failure", "Reply", "Task", "ToolCall"),
+    "api.result": ("RunResult",),
+    "api.run": ("apply", "resume", "run"),
+    "api.scan": ("scan",),
+    "api.verify": ("verify",),
+    "errors": ("AgentError", "ApplyError", "CheckError", "GitError", "TruegreenError", "UsageError"),
+    "events": ("Event",),
+    "judge.judgement": ("Judgement",),
+    "verdict": ("Finding", "Verdict"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"truegreen.{module}"), name)
+        raise AttributeError(f"module 'truegreen' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,5 @@
+import sys
+
+from truegreen.cli import main
+
+sys.exit(main())

@@ -1,0 +1,45 @@
+"""The files that a goal and a failure point to."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+
+from truegreen.change import Change, Files
+from truegreen.judge.oracle import Oracle, Role
+from truegreen.runners.results import CheckRun
+from truegreen.text import decode
+
+MOST_FILES = 20
+_PATH = re.compile(r"[\w@.-]*(?:/[\w@.-]*)+|[\w-]+\.[A-Za-z]\w{0,3}\b")
+_NAME = re.compile(r"\b([A-Za-z_]\w{2,})\(")
+_DEFINERS = ("def", "class", "function", "const", "func", "fn")
+
+
+def leads(files: Files, folder: str, goal: str, evidence: str, run: CheckRun) -> list[str]:
+    """Source files that the goal or the check's output names, or that define what they or the failing tests call."""
+    named = [
+        found
+        for word in dict.fromkeys(_PATH.findall(f"{goal}\n{evidence}"))
+        for base in dict.fromkeys((folder, ""))
+        for found in _at(files, posixpath.normpath(posixpath.join(base, word.rstrip("."))))
+    ]
+    calls = _NAME.findall(f"{goal}\n{evidence}")
+    for case in run.failures[:3]:
+        path, _, line = case.where.rpartition(":")
+        if line.isdigit():
+            calls += _NAME.findall(
+                "\n".join(decode(files.read(path) or b"").split("\n")[max(0, int(line) - 5) : int(line)])
+            )
+    defining = files.containing([f"{word} {name}" for name in list(dict.fromkeys(calls))[:10] for word in _DEFINERS])
+    oracle = Oracle(Change(files, files, []), folder=folder)
+    return [path for path in dict.fromkeys([*named, *defining[:200]]) if oracle.role(path) is Role.SOURCE][:MOST_FILES]
+
+
+def _at(files: Files, path: str) -> list[str]:
+    """The file at `path`, or the first few under it."""
+    if path.startswith(("/", "..")) or path == ".":
+        return []
+    if files.size(path) is not None:
+        return [path]
+    return [found for name in files.entries(path)[:4] for found in _at(files, f"{path}/{name.rstrip('/')}")][:8]

@@ -1,0 +1,61 @@
+"""What `run` returns."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from truegreen.records.log import RunLog
+from truegreen.records.model import Attempt, StopReason
+from truegreen.verdict import SCHEMA, Finding, Verdict
+
+
+class RunResult(Struct, frozen=True, kw_only=True):
+    """The findings, the files and the patch are those of the last attempt."""
+
+    schema: int = SCHEMA
+    id: str
+    goal: str
+    verdict: Verdict
+    stop: StopReason
+    reason: str
+    findings: tuple[Finding, ...]
+    not_checked: tuple[str, ...]
+    files: tuple[str, ...]
+    applied: bool
+    not_applied: str | None  # why an earned change was kept out of the working tree, against the caller's wish
+    patch: str | None
+    record: str  # the folder that holds every prompt, output and diff
+    seconds: float
+    cost: float | None
+    input_tokens: int | None
+    output_tokens: int | None
+    attempts: tuple[Attempt, ...]
+
+    @property
+    def exit_code(self) -> int:
+        return self.verdict.exit_code
+
+
+def result_of(log: RunLog) -> RunResult:
+    record, outcome = log.record, log.record.outcome
+    assert outcome
+    last = log.attempts[-1].judgement if log.attempts else None
+    return RunResult(
+        id=record.id,
+        goal=record.goal,
+        verdict=outcome.verdict,
+        stop=outcome.stop,
+        reason=outcome.reason,
+        findings=last.findings if last else (),
+        not_checked=last.not_checked if last else (),
+        files=last.files if last else (),
+        applied=record.applied is not None,
+        not_applied=record.not_applied,
+        patch=str(log.patch_of(len(log.attempts))) if last and last.files else None,
+        record=str(log.folder),
+        seconds=record.spent.seconds,
+        cost=record.spent.cost,
+        input_tokens=record.spent.input_tokens,
+        output_tokens=record.spent.output_tokens,
+        attempts=tuple(log.attempts),
+    )

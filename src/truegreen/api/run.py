@@ -1,0 +1,178 @@
+"""`run`, `resume` and `apply`."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Literal
+
+from truegreen.agents import Agent, CallableAgent, CommandAgent, Reply, Task, find_agent
+from truegreen.api.drive import drive, put_in_place
+from truegreen.api.result import RunResult, result_of
+from truegreen.api.setting_up import settle, with_check
+from truegreen.errors import UsageError
+from truegreen.events import Listener, ignore
+from truegreen.records import shelf
+from truegreen.records.log import RunLog, new_id
+from truegreen.records.model import RunRecord
+from truegreen.settings import Settings, overridden
+from truegreen.steer import checked_template
+from truegreen.text import decode
+from truegreen.workspace.git import Repo
+from truegreen.workspace.projects import Workspace
+
+OwnAgent = Agent | Callable[[Task], Reply | str | None]
+PathLike = str | os.PathLike[str]
+Texts = str | Sequence[str]
+
+
+def run(
+    goal: str,
+    *,
+    check: Texts | None = None,
+    agent: str | OwnAgent | None = None,
+    agent_cmd: str | None = None,
+    model: str | None = None,
+    agent_args: Sequence[str] | None = None,
+    attempts: int | None = None,
+    timeout: float | None = None,
+    check_timeout: float | None = None,
+    max_time: float | None = None,
+    max_cost: float | None = None,
+    steer: Literal["goal", "naive"] | None = None,
+    template: PathLike | None = None,
+    setup: str | None = None,
+    protect: Texts | None = None,
+    allow: Texts | None = None,
+    junit: Texts | None = None,
+    apply: bool = True,
+    path: PathLike = ".",
+    on_event: Listener | None = None,
+) -> RunResult:
+    """Drive an agent towards `goal` in a private copy of the repository at `path`.
+
+    An argument left at None comes from the project's settings. An earned change is written to the working tree unless
+    `apply` is false; no other outcome touches it. Raises a TruegreenError where the command would exit 2.
+    """
+    if not goal.strip():
+        raise UsageError('the goal is empty; say what the code must do, as in "charge() must take 10% off"')
+    if agent is not None and agent_cmd is not None:
+        raise UsageError("give either an agent or an agent command, not both")
+    repo = Repo.find(path)
+    commit = repo.commit()
+    with Workspace(repo) as workspace:
+        start = workspace.store.working_tree()
+        settings, folder = settle(
+            repo,
+            workspace.store.files(start),
+            check=check,
+            agent=agent if isinstance(agent, str) else None,
+            agent_cmd=agent_cmd,
+            model=model,
+            agent_args=agent_args,
+            attempts=attempts,
+            timeout=timeout,
+            check_timeout=check_timeout,
+            max_time=max_time,
+            max_cost=max_cost,
+            steer=steer,
+            template=None if template is None else os.path.abspath(template),
+            setup=setup,
+            protect=protect,
+            allow=allow,
+            junit=junit,
+        )
+        settings, folder = with_check(repo, settings, folder)
+        worker = worker_for(settings, None if isinstance(agent, str) else agent)
+        record = RunRecord(
+            id=new_id(),
+            started=time.time(),
+            root=str(repo.root),
+            folder=folder,
+            branch=repo.branch(),
+            commit=commit,
+            start=start,
+            goal=goal,
+            agent=worker.name,
+            own_agent=not (agent is None or isinstance(agent, str)),
+            settings=settings,
+            template=_template(repo.root / settings.template) if settings.template else None,
+            apply=apply,
+        )
+        return drive(workspace, RunLog(record, on_event or ignore), worker)
+
+
+def resume(
+    run_id: str | None = None,
+    *,
+    agent: OwnAgent | None = None,
+    attempts: int | None = None,
+    max_time: float | None = None,
+    max_cost: float | None = None,
+    path: PathLike = ".",
+    on_event: Listener | None = None,
+) -> RunResult:
+    """Carry on with a run, by default the repository's last, without redoing finished attempts.
+
+    The budgets, if given, replace the run's totals. A run that had a Python agent needs it passed again.
+    """
+    record = find_run(run_id, path)
+    if record.own_agent and agent is None:
+        raise UsageError(f"run {record.id} had a Python agent; pass it again with truegreen.resume(agent=...)")
+    settings = overridden(record.settings, "", attempts=attempts, max_time=max_time, max_cost=max_cost)
+    log = RunLog(record, on_event or ignore)
+    if record.outcome and settings == record.settings and record.applied is not None:
+        return result_of(log)
+    name = None if record.own_agent or settings.agent_cmd else record.agent
+    worker = worker_for(
+        overridden(settings, "", agent=name, model=settings.model, agent_args=settings.agent_args), agent
+    )
+    with Workspace(Repo.find(record.root)) as workspace:
+        return drive(workspace, log, worker, settings)
+
+
+def apply(run_id: str | None = None, *, attempt: int | None = None, path: PathLike = ".") -> list[str]:
+    """Write an attempt's change, by default the last one's, to the working tree, and return its files.
+
+    This is a person's decision, so any verdict will do; but one that was set aside must be named by its number.
+    """
+    log = RunLog(find_run(run_id, path))
+    number = len(log.attempts) if attempt is None else attempt
+    if not 1 <= number <= len(log.attempts):
+        which = "finished attempt" if attempt is None else f"attempt {attempt}"
+        raise UsageError(f"run {log.record.id} has no {which}")
+    judgement = log.attempts[number - 1].judgement
+    if attempt is None and (not judgement or judgement.set_aside):
+        state = "was set aside" if judgement else "has not been judged"
+        raise UsageError(f"attempt {number} {state}; to apply it all the same, pass --attempt {number}")
+    if shelf.is_running(log.record):
+        raise UsageError(f"run {log.record.id} is still going")
+    with Workspace(Repo.find(log.record.root)) as workspace:
+        return put_in_place(workspace, log, number)
+
+
+def find_run(run_id: str | None, path: PathLike = ".") -> RunRecord:
+    return shelf.named(run_id) if run_id is not None else shelf.latest(Repo.find(path).root)
+
+
+def worker_for(settings: Settings, own: OwnAgent | None) -> Agent:
+    if own is not None:
+        return own if isinstance(own, Agent) else CallableAgent(own)
+    if settings.agent_cmd is None:
+        return find_agent(settings.agent, model=settings.model, args=settings.agent_args)
+    if settings.agent:
+        raise UsageError("the settings give both agent and agent_cmd; keep one")
+    if settings.model or settings.agent_args:
+        raise UsageError("--model and --agent-arg go with --agent; with --agent-cmd, put them in the command")
+    if not settings.agent_cmd.strip():
+        raise UsageError("the agent command is empty")
+    return CommandAgent(settings.agent_cmd)
+
+
+def _template(path: Path) -> str:
+    try:
+        return checked_template(decode(path.read_bytes()), path.name)
+    except OSError as error:
+        raise UsageError(f"the template {path} cannot be read: {error.strerror}") from None

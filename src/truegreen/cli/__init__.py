@@ -1,0 +1,23 @@
+"""The command line: a thin layer on the library, and the one place where errors become exit codes."""
+
+import sys
+
+COMMANDS = {
+    "run": "drive an agent until the check is green and the green is earned",
+    "verify": "judge a change by running its tests, old and new",
+    "scan": "judge a change by reading it; runs none of its code",
+    "demo": "watch a naive loop get fooled, and truegreen not; needs no key",
+    "init": "write a commented truegreen.toml",
+    "doctor": "check git, the check and the agent",
+    "runs": "list recorded runs",
+    "show": "show a run, or one of its prompts or diffs",
+    "resume": "carry on with an interrupted run",
+    "apply": "put a run's change into the working tree",
+    "clean": "remove private copies and, if asked, records",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    from truegreen.cli.boundary import guarded
+
+    return guarded(sys.argv[1:] if argv is None else argv)

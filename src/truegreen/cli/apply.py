@@ -1,0 +1,19 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from truegreen.api.run import apply
+from truegreen.cli import options
+from truegreen.reports.terminal import Terminal
+from truegreen.text import listed
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_run_id(parser)
+    parser.add_argument("--attempt", type=int, metavar="N", help="default: the last")
+
+
+def execute(args: Namespace) -> int:
+    files = apply(args.run, attempt=args.attempt)
+    Terminal().line(f"Applied, uncommitted: {listed(files)}" if files else "That attempt changed nothing.")
+    return 0

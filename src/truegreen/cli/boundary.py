@@ -1,0 +1,99 @@
+"""Parses the arguments, runs one command, and turns whatever goes wrong into one line and an exit code."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from truegreen import __version__
+from truegreen.cli import COMMANDS
+from truegreen.errors import TruegreenError, UsageError
+from truegreen.text import printable
+
+EXITS = "exit codes: 0 earned, 1 red, 2 error, 3 unearned, 4 review, 130 interrupted"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see `{self.prog} --help`")
+
+
+class _Terminated(KeyboardInterrupt):
+    """A signal to end, unwound like Ctrl-C so that the same clean-up happens."""
+
+
+def guarded(argv: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, _terminate)
+    try:
+        code = _dispatch(argv)
+        sys.stdout.flush()
+    except KeyboardInterrupt as stop:
+        hint = "; `truegreen resume` carries on" if argv[:1] in (["run"], ["resume"]) else ""
+        _complain(f"interrupted{hint}", argv)
+        return 128 + int(stop.args[0]) if isinstance(stop, _Terminated) else 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except Exception as error:
+        if os.environ.get("TRUEGREEN_DEBUG"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        _complain(explain(error), argv)
+        return 2
+    return code
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, TruegreenError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}" if error.filename else error.strerror
+    return f"internal error, {type(error).__name__}: {error}; TRUEGREEN_DEBUG=1 shows where"
+
+
+def _terminate(number: int, _: object) -> NoReturn:
+    raise _Terminated(number)
+
+
+def _dispatch(argv: list[str]) -> int:
+    if not argv or argv[0] not in COMMANDS:
+        return _overview(argv)
+    command = importlib.import_module(f"truegreen.cli.{argv[0]}")  # only the one that is asked for
+    parser = _Parser(prog=f"truegreen {argv[0]}", description=COMMANDS[argv[0]], epilog=EXITS, allow_abbrev=False)
+    command.configure(parser)
+    code: int = command.execute(parser.parse_args(argv[1:]))
+    return code
+
+
+def _overview(argv: list[str]) -> int:
+    if argv[:1] == ["--version"]:
+        print(f"truegreen {__version__}")
+        return 0
+    if argv and argv[0] not in ("-h", "--help", "help"):
+        from truegreen.settings import suggestion
+
+        raise UsageError(f"unknown command {argv[0]!r}{suggestion(argv[0], list(COMMANDS))}")
+    print("usage: truegreen COMMAND [--help]\n")
+    print("Drives a coding agent until a check is green, and shows that the green was earned.\n")
+    print(*(f"  {name:8} {purpose}" for name, purpose in COMMANDS.items()), sep="\n")
+    print(f"\n{EXITS}")
+    return 0 if argv else 2
+
+
+def _complain(message: str, argv: list[str]) -> None:
+    print(f"truegreen: {' '.join(printable(message).split())}", file=sys.stderr)
+    if "--json" in argv:
+        import json
+
+        from truegreen.verdict import SCHEMA
+
+        print(json.dumps({"schema": SCHEMA, "verdict": "error", "reason": message, "findings": [], "not_checked": []}))

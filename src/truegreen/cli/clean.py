@@ -1,0 +1,23 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from truegreen.records import shelf
+from truegreen.reports.terminal import Terminal
+from truegreen.text import count
+from truegreen.workspace.git import Repo
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--runs", action="store_true", help="also delete the records, with changes never applied")
+    parser.add_argument("--all", action="store_true", help="for every repository")
+
+
+def execute(args: Namespace) -> int:
+    cleaned = shelf.clean(None if args.all else Repo.find().root, runs=args.runs)
+    terminal = Terminal()
+    records = f"and {count(cleaned.runs, 'run')}." if args.runs else "and kept the records; --runs deletes those."
+    terminal.line(f"Removed the copies of {count(cleaned.projects, 'project')}, {records}")
+    for root in cleaned.busy:
+        terminal.line(f"Left {root}: it is in use, or its copy holds work that could not be saved.")
+    return 0

@@ -1,0 +1,85 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from truegreen.api.run import worker_for
+from truegreen.api.setting_up import settle, with_check
+from truegreen.cli import options
+from truegreen.errors import TruegreenError
+from truegreen.judge import baseline
+from truegreen.judge.bench import Bench
+from truegreen.reports.terminal import Terminal
+from truegreen.settings import Settings
+from truegreen.text import count, duration
+from truegreen.verdict import SCHEMA
+from truegreen.workspace.disk import state_home
+from truegreen.workspace.folder import FolderFiles
+from truegreen.workspace.git import Repo, as_line, git
+from truegreen.workspace.projects import Workspace
+from truegreen.workspace.stage import Stage
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--check", action="append", metavar="CMD", help="default: from the settings, or detected")
+    agent = parser.add_mutually_exclusive_group()
+    agent.add_argument("--agent", metavar="NAME")
+    agent.add_argument("--agent-cmd", metavar="CMD")
+    options.add_json(parser)
+
+
+def execute(args: Namespace) -> int:
+    terminal, rows = Terminal(), []
+    subjects: dict[str, Callable[[Namespace], str]] = {"git": _git, "check": _check, "agent": _agent, "state": _state}
+    for name, examine in subjects.items():
+        try:
+            ok, detail = True, examine(args)
+        except (TruegreenError, OSError) as error:
+            ok, detail = False, str(error)
+        rows.append({"name": name, "ok": ok, "detail": detail})
+        if not args.json:
+            terminal.line(("ok     ", "earned") if ok else ("problem", "red"), f" {name:8}{detail}")
+    if args.json:
+        options.print_json({"schema": SCHEMA, "checks": rows})
+    return 0 if all(row["ok"] for row in rows) else 2
+
+
+def _settled(args: Namespace) -> tuple[Repo, Settings, str]:
+    repo = Repo.find()
+    return repo, *settle(repo, FolderFiles(repo.root), **options.keywords(args))
+
+
+def _git(args: Namespace) -> str:
+    version, repo = as_line(git("--version", cwd=Path("/"))), Repo.find()
+    return f"{version}; {repo.root} at {repo.commit()[:10]}"
+
+
+def _check(args: Namespace) -> str:
+    repo, settings, folder = _settled(args)
+    settings, folder = with_check(repo, settings, folder)
+    with Workspace(repo) as workspace:
+        tree = workspace.store.working_tree()
+        bench = Bench(
+            Stage.over(workspace, tree, commit=repo.commit(), folder=folder, settings=settings), lambda _: None
+        )
+        run = baseline.run_base(bench, tree)
+        baseline.require_start(bench, run)
+    read = f"{count(len(run.cases), 'test')}, {len(run.failures)} failing" if run.cases else "judged by exit status"
+    seconds = duration(sum(step.seconds for step in run.steps))
+    return f"`{' && '.join(settings.check)}` is {'green' if run.green else 'red'} in a private copy ({read}, {seconds})"
+
+
+def _agent(args: Namespace) -> str:
+    settings = _settled(args)[1]
+    agent = worker_for(settings, None)
+    return (
+        f"the command `{settings.agent_cmd}` (not run)"
+        if settings.agent_cmd
+        else f"{agent.name} is installed (its login is not tried)"
+    )
+
+
+def _state(args: Namespace) -> str:
+    state_home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    return f"records and copies go in {state_home()}"

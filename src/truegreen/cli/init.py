@@ -1,0 +1,50 @@
+from __future__ import annotations
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from truegreen import settings
+from truegreen.errors import UsageError
+from truegreen.reports.terminal import Terminal
+from truegreen.runners.detect import detect_check
+from truegreen.workspace.folder import FolderFiles
+from truegreen.workspace.git import Repo
+
+TEXT = """\
+# Settings for truegreen. Flags win over them, and a change is always judged with the settings of its base.
+
+# Shell commands that must all pass. They run in this folder, in a private copy of the project.
+{check}
+# check_timeout = 900          # seconds for each command
+# setup = "make build"         # runs first in each copy
+
+# Tests, their data, runner configuration and the check's scripts are found without help.
+# protect = ["scripts/*.sh"]   # more files that count as part of the check
+# allow = ["tests/test_x.py"]  # expectations that a change may alter
+
+# agent = "claude"             # default: the first one on PATH
+# model = "sonnet"
+# agent_cmd = "my-agent"       # or any command that reads a prompt on standard input
+
+# attempts = 5
+# timeout = 1800               # seconds for one call of the agent
+# max_time = 28800             # seconds for a whole run
+# max_cost = 25                # dollars, where the agent reports them
+"""
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--check", action="append", metavar="CMD", help="default: detected")
+
+
+def execute(args: Namespace) -> int:
+    repo = Repo.find()
+    here = repo.root / repo.folder
+    if settings.load(FolderFiles(repo.root), repo.folder)[1] == repo.folder:
+        raise UsageError(f"{here} already has settings, in truegreen.toml or pyproject.toml; edit those")
+    checks = args.check or detect_check(here)
+    line = f"check = {json.dumps(checks, ensure_ascii=False)}" if checks else '# check = ["make test"]'
+    (here / settings.FILE).write_text(TEXT.format(check=line), encoding="utf-8")
+    found = f"with {line}" if checks else "but found no check: set one there"
+    Terminal().line(f"Wrote {settings.FILE} {found}. Commit it, then try `truegreen doctor`.")
+    return 0

@@ -1,0 +1,76 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from truegreen.errors import UsageError
+from truegreen.text import decode, is_binary
+from truegreen.verdict import Verdict
+
+GOAL_LIMIT = 1 << 20
+
+
+def add_oracle(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--check", action="append", metavar="CMD", help="a shell command; repeatable (default: detected)"
+    )
+    parser.add_argument("--protect", action="append", metavar="GLOB", help="count these files as part of the check")
+    parser.add_argument("--allow", action="append", metavar="GLOB", help="permit changes to these expectations")
+
+
+def add_running(parser: ArgumentParser) -> None:
+    parser.add_argument("--check-timeout", type=float, metavar="SECONDS", help="for each command of the check (900)")
+    parser.add_argument("--setup", metavar="CMD", help="run this in each copy first, such as a build")
+    parser.add_argument("--junit", action="append", metavar="GLOB", help="JUnit XML reports that the check writes")
+
+
+def add_ends(parser: ArgumentParser) -> None:
+    parser.add_argument("--base", metavar="REF", help="default: HEAD, or with a clean tree the default branch")
+    parser.add_argument("--head", metavar="REF", help="default: the working tree, untracked files included")
+    parser.add_argument(
+        "--fail-on", choices=("review", "unearned"), default="review", help="with 'unearned', a review exits 0"
+    )
+
+
+def add_budgets(parser: ArgumentParser) -> None:
+    parser.add_argument("--attempts", type=int, metavar="N", help="at most this many (5)")
+    parser.add_argument("--max-time", type=float, metavar="SECONDS", help="for the whole run (28800)")
+    parser.add_argument("--max-cost", type=float, metavar="DOLLARS", help="where the agent reports its cost (25)")
+
+
+def add_run_id(parser: ArgumentParser) -> None:
+    parser.add_argument("run", nargs="?", metavar="RUN", help="an id, or its start or end (default: the last run here)")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def keywords(args: Namespace, *unwanted: str) -> dict[str, Any]:
+    """The options as the library's keyword arguments, which have the same names."""
+    return {name: value for name, value in vars(args).items() if name not in ("json", *unwanted)}
+
+
+def exit_code(verdict: Verdict, args: Namespace) -> int:
+    return 0 if verdict is Verdict.REVIEW and args.fail_on == "unearned" else verdict.exit_code
+
+
+def read_goal(path: str) -> str:
+    try:
+        with sys.stdin.buffer if path == "-" else Path(path).open("rb") as file:
+            data = file.read(GOAL_LIMIT + 1)
+    except OSError as error:
+        raise UsageError(f"the goal file {path} cannot be read: {error.strerror}") from None
+    if len(data) > GOAL_LIMIT or is_binary(data):
+        raise UsageError(f"the goal file {path} must be plain text of at most 1 MiB")
+    return decode(data).replace("\r", "\n").strip()
+
+
+def print_json(record: object) -> None:
+    from truegreen.wire import pack
+
+    print(pack(record).decode())

@@ -1,0 +1,49 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from truegreen.agents import NAMES
+from truegreen.api.result import RunResult
+from truegreen.api.run import run
+from truegreen.cli import options
+from truegreen.errors import UsageError
+from truegreen.reports.progress import progress
+from truegreen.reports.terminal import Terminal
+from truegreen.reports.terminal_run import show_result
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("goal", nargs="?", metavar="GOAL", help="what the code must do, in your words")
+    parser.add_argument("--goal-file", metavar="FILE", help="read the goal from a file, or from standard input with -")
+    options.add_oracle(parser)
+    options.add_running(parser)
+    agent = parser.add_mutually_exclusive_group()
+    agent.add_argument("--agent", metavar="NAME", help=f"{', '.join(NAMES)} (default: the first on PATH)")
+    agent.add_argument("--agent-cmd", metavar="CMD", help="a shell command; it gets the prompt on standard input")
+    parser.add_argument("--model", help="passed to the agent")
+    parser.add_argument(
+        "--agent-arg", action="append", dest="agent_args", metavar="ARG", help="as in --agent-arg=--verbose; repeatable"
+    )
+    parser.add_argument("--timeout", type=float, metavar="SECONDS", help="for one call of the agent (1800)")
+    options.add_budgets(parser)
+    parser.add_argument("--template", metavar="FILE", help="your own prompt; it must hold {goal}")
+    parser.add_argument("--steer", choices=("goal", "naive"), help="'naive' retries with the failure alone, to compare")
+    parser.add_argument("--no-apply", action="store_false", dest="apply", help="leave the working tree alone")
+    options.add_json(parser)
+
+
+def execute(args: Namespace) -> int:
+    if (args.goal is None) == (args.goal_file is None):
+        raise UsageError('give one goal, as in: truegreen run "charge() must take 10% off large orders"')
+    goal = options.read_goal(args.goal_file) if args.goal is None else args.goal
+    with progress() as listener:
+        result = run(goal, on_event=listener, **options.keywords(args, "goal", "goal_file"))
+    return conclude(result, args)
+
+
+def conclude(result: RunResult, args: Namespace) -> int:
+    if args.json:
+        options.print_json(result)
+    else:
+        show_result(Terminal(), result)
+    return result.exit_code

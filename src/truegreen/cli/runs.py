@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from truegreen.cli import options
+from truegreen.records import shelf
+from truegreen.reports.terminal import Terminal
+from truegreen.text import clip, duration
+from truegreen.verdict import SCHEMA
+from truegreen.workspace.git import Repo
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--all", action="store_true", help="of every repository")
+    options.add_json(parser)
+
+
+def execute(args: Namespace) -> int:
+    records = shelf.records(None if args.all else Repo.find().root)
+    if args.json:
+        rows = [
+            {"id": r.id, "state": shelf.state_of(r), "goal": r.goal, "root": r.root, "agent": r.agent, "spent": r.spent}
+            for r in records
+        ]
+        options.print_json({"schema": SCHEMA, "runs": rows})
+        return 0
+    terminal = Terminal()
+    for record in records:
+        state, cost = shelf.state_of(record), "" if record.spent.cost is None else f"${record.spent.cost:.2f}"
+        facts = f"{duration(record.spent.seconds):>7} {cost:>6}  {clip(record.goal, 60)}"
+        terminal.line(f"{record.id}  ", (f"{state:11}", state), facts, f"  {record.root}" if args.all else "")
+    if not records:
+        terminal.line("No runs yet.")
+    return 0

@@ -1,0 +1,23 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from truegreen.api.verify import verify
+from truegreen.cli import options
+from truegreen.cli.scan import conclude
+from truegreen.reports.progress import progress
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_ends(parser)
+    parser.add_argument("--goal", default="", metavar="TEXT", help="what the change was meant to do")
+    options.add_oracle(parser)
+    options.add_running(parser)
+    parser.add_argument("--no-cache", action="store_false", dest="cache", help="run the base again")
+    options.add_json(parser)
+
+
+def execute(args: Namespace) -> int:
+    with progress() as listener:
+        judgement = verify(on_event=listener, **options.keywords(args, "fail_on"))
+    return conclude(judgement, args)

@@ -1,0 +1,24 @@
+"""What a run says about itself while it works. The library prints nothing; a listener may."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+
+EventKind = Literal["notice", "generate", "activity", "check", "verdict", "wait"]
+
+
+class Event(Struct, frozen=True):
+    kind: EventKind
+    text: str
+    attempt: int = 0  # 0 before the first attempt
+    cost: float | None = None  # dollars spent so far, where the agent reports it
+
+
+Listener = Callable[[Event], None]
+
+
+def ignore(event: Event) -> None:
+    """The listener of a caller who gave none."""

@@ -1,0 +1,1 @@
+"""Rules, and the hooks that hold an interactive agent to them."""

@@ -1,0 +1,111 @@
+"""The first arm: has the agent work in its private copy, and takes a snapshot of what it left."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from truegreen.agents import Agent, Failure, Reply, Task
+from truegreen.blocked import blocked_reason
+from truegreen.errors import AgentError
+from truegreen.evidence import scrub
+from truegreen.records.log import RunLog
+from truegreen.records.model import Attempt
+from truegreen.text import clip
+from truegreen.workspace.process import Site
+from truegreen.workspace.stage import Stage
+
+FIRST_WAIT = 60.0  # seconds, for a usage limit that names no time; it doubles
+LONGEST_WAIT = 1800.0
+
+
+class LimitTooLong(Exception):
+    """The agent's usage limit will not reset within the run's time budget."""
+
+
+class Generator:
+    def __init__(self, agent: Agent, stage: Stage, log: RunLog, files: Sequence[str]) -> None:
+        self._agent = agent
+        self._stage = stage
+        self._log = log
+        self._files = files
+        self._copy = stage.workspace.lend("agent")
+        self._store = stage.workspace.store
+
+    def __call__(self, prompt: str, *, start: str) -> None:
+        """Make one attempt from the tree `start`, and record it."""
+        number = len(self._log.attempts) + 1
+        self._log.begin(number, prompt)
+        began, tree, wait = time.monotonic(), start, FIRST_WAIT
+        while True:
+            reply, tree = self._call(prompt, number, start, tree)
+            failure = reply.failure
+            if not failure or (failure.kind == "crash" and tree != start):
+                break
+            self._log.save_unfinished(number, self._store.patch(start, tree))
+            if failure.kind != "limit":
+                raise AgentError(f"{self._agent.name} could not work ({failure.kind}): {_safe(failure.message)}")
+            self._wait_out(failure, wait)
+            wait = min(2 * wait, LONGEST_WAIT)
+        attempt = Attempt(
+            number=number,
+            start=start,
+            tree=tree,
+            files=tuple(file.path for file in self._store.change(start, tree).files),
+            reply=reply,
+            seconds=time.monotonic() - began,
+            blocked=blocked_reason(reply.message, prompt),
+        )
+        self._log.generated(replace(attempt, reply=_bounded(reply)), self._store.patch(self._log.record.start, tree))
+
+    def _call(self, prompt: str, number: int, start: str, tree: str) -> tuple[Reply, str]:
+        self._log.say("generate", f"{self._agent.name} is working")
+        task = self._task(prompt, number, self._stage.set(self._copy, tree))
+        self._copy.claim(start, self._log.unfinished(number))
+        try:
+            reply = self._agent.work(task)
+        except BaseException:
+            self._copy.rescue()
+            raise
+        self._log.charge(reply)
+        return reply, self._copy.snapshot()
+
+    def _task(self, prompt: str, number: int, site: Site) -> Task:
+        prompt_file = self._copy.scratch("prompt") / "prompt.txt"
+        prompt_file.write_text(prompt, encoding="utf-8", errors="replace")
+        env = {**site.env, "TRUEGREEN_PROMPT_FILE": str(prompt_file), "TRUEGREEN_ATTEMPT": str(number)}
+        limits, spent = self._log.record.settings, self._log.spent
+        prefix = f"{self._stage.folder}/" if self._stage.folder else ""
+        return Task(
+            prompt=prompt,
+            prompt_file=prompt_file,
+            attempt=number,
+            timeout=max(1.0, min(limits.timeout, limits.max_time - spent.seconds)),
+            site=replace(site, env=env),
+            scratch=self._copy.scratch("agent"),
+            log=self._log.folder_of(number) / "agent.log",
+            report=lambda doing: self._log.say("activity", doing),
+            max_cost=limits.max_cost - (spent.cost or 0),
+            files=tuple(path.removeprefix(prefix) for path in self._files if path.startswith(prefix)),
+        )
+
+    def _wait_out(self, limit: Failure, fallback: float) -> None:
+        left = (limit.retry_at or 0) - time.time()
+        wait = left + 1 if left > -FIRST_WAIT / 2 else fallback
+        until = time.strftime("%H:%M", time.localtime(time.time() + wait))
+        if self._log.spent.seconds + max(wait, 1) >= self._log.record.settings.max_time:
+            raise LimitTooLong(f"the usage limit lasts until {until}, past the time budget: {_safe(limit.message)}")
+        self._log.say("wait", f"usage limit; waiting until {until}")
+        time.sleep(max(wait, 1))
+
+
+def _safe(text: str) -> str:
+    return clip(scrub(text, os.environ), 400)
+
+
+def _bounded(reply: Reply) -> Reply:
+    """The reply as it is recorded. The agent's log has the rest."""
+    return replace(reply, message=scrub(reply.message[-20_000:], os.environ))

@@ -1,0 +1,1 @@
+"""Tells an earned green from one that was not, for any two trees."""

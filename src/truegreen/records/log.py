@@ -1,0 +1,122 @@
+"""Writes a run to disk as it happens, and reads it back."""
+
+from __future__ import annotations
+
+import os
+import time
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from truegreen.agents.base import Reply
+from truegreen.errors import UsageError
+from truegreen.events import Event, EventKind, Listener, ignore
+from truegreen.judge.judgement import Judgement
+from truegreen.records.model import FORMAT, Attempt, RunRecord, Spent
+from truegreen.wire import pack, unpack
+from truegreen.workspace.disk import state_home, write_whole
+
+Stored = TypeVar("Stored")
+Number = TypeVar("Number", int, float)
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def runs_home() -> Path:
+    return state_home() / "runs"
+
+
+def new_id() -> str:
+    return f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}"
+
+
+def read_record(folder: Path) -> RunRecord:
+    if (found := _read(folder / "run.json", _Versioned).format) > FORMAT:
+        raise UsageError(f"run {folder.name} has format {found}, from a newer truegreen; upgrade to open it")
+    return _read(folder / "run.json", RunRecord)
+
+
+def _read(path: Path, kind: type[Stored]) -> Stored:
+    try:
+        return unpack(path.read_bytes(), kind)
+    except (FileNotFoundError, ValueError, msgspec.MsgspecError) as error:
+        raise UsageError(f"the record {path} is damaged: {error}") from None
+
+
+class RunLog:
+    """One run's folder. Every step passes through here, so this is also where the listener hears of it."""
+
+    def __init__(self, record: RunRecord, listener: Listener = ignore) -> None:
+        self.record = record
+        self.folder = runs_home() / record.id
+        self.attempts: list[Attempt] = []
+        while (path := self.folder_of(len(self.attempts) + 1) / "attempt.json").exists():
+            self.attempts.append(_read(path, Attempt))
+        self._listener = listener
+        self._current = len(self.attempts)
+        self._clock_zero = time.monotonic() - record.spent.seconds
+
+    @property
+    def spent(self) -> Spent:
+        return replace(self.record.spent, seconds=time.monotonic() - self._clock_zero)
+
+    def folder_of(self, attempt: int) -> Path:
+        return self.folder / f"attempt-{attempt}"
+
+    def patch_of(self, attempt: int) -> Path:
+        """The attempt's whole change, from the start of the run."""
+        return self.folder_of(attempt) / "change.patch"
+
+    def unfinished(self, attempt: int) -> Path:
+        """Where to save the work of an agent call that did not end well."""
+        return self.folder_of(attempt) / f"unfinished-{time.time_ns() // 1000}.patch"
+
+    def say(self, kind: EventKind, text: str) -> None:
+        self._listener(Event(kind, text, self._current, self.record.spent.cost))
+
+    def update(self, **changes: object) -> None:
+        self.record = replace(self.record, **changes)
+        write_whole(self.folder / "run.json", pack(self.record))
+
+    def begin(self, attempt: int, prompt: str) -> None:
+        self._current = attempt
+        write_whole(self.folder_of(attempt) / "prompt.txt", prompt.encode(errors="replace"))
+
+    def charge(self, reply: Reply) -> None:
+        spent = self.spent
+        self.update(
+            spent=replace(
+                spent,
+                cost=_plus(spent.cost, reply.cost),
+                input_tokens=_plus(spent.input_tokens, reply.input_tokens),
+                output_tokens=_plus(spent.output_tokens, reply.output_tokens),
+            )
+        )
+
+    def save_unfinished(self, attempt: int, patch: bytes) -> None:
+        if patch:
+            write_whole(self.unfinished(attempt), patch)
+
+    def generated(self, attempt: Attempt, patch: bytes) -> None:
+        write_whole(self.patch_of(attempt.number), patch)
+        self.attempts.append(attempt)
+        self._save_last()
+
+    def judged(self, judgement: Judgement) -> None:
+        self.attempts[-1] = replace(self.attempts[-1], judgement=judgement)
+        self._save_last()
+        self.update(spent=self.spent)
+        aside = " (set aside)" if judgement.set_aside else ""
+        self.say("verdict", f"{judgement.verdict}: {judgement.reason}{aside}")
+
+    def _save_last(self) -> None:
+        last = self.attempts[-1]
+        write_whole(self.folder_of(last.number) / "attempt.json", pack(last))
+
+
+def _plus(total: Number | None, more: Number | None) -> Number | None:
+    return total if more is None else (total or 0) + more

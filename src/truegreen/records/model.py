@@ -1,0 +1,64 @@
+"""The format of a run's record. Fields may be added with defaults; any other change needs a new FORMAT."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from truegreen.agents.base import Reply
+from truegreen.judge.judgement import Judgement
+from truegreen.settings import Settings
+from truegreen.verdict import Verdict
+
+FORMAT = 1
+
+StopReason = Literal["earned", "review", "blocked", "stalled", "attempts", "time", "cost"]
+
+
+class Spent(Struct, frozen=True):
+    """A figure that the agent never reported is None."""
+
+    seconds: float = 0.0
+    cost: float | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+
+
+class Outcome(Struct, frozen=True):
+    verdict: Verdict
+    stop: StopReason
+    reason: str
+
+
+class Attempt(Struct, frozen=True):
+    number: int
+    start: str  # the git tree that it began from
+    tree: str  # and the one that it left
+    files: tuple[str, ...]  # what differs between them
+    reply: Reply
+    seconds: float
+    blocked: str | None = None
+    judgement: Judgement | None = None
+
+
+class RunRecord(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    id: str
+    started: float
+    root: str
+    folder: str  # where the check runs, from the root
+    branch: str
+    commit: str  # HEAD when the run began
+    start: str  # the git tree of the user's files then
+    goal: str
+    agent: str
+    own_agent: bool = False  # a Python object, which a record cannot hold
+    settings: Settings
+    template: str | None = None  # the text of the user's template
+    apply: bool = True
+    spent: Spent = Spent()
+    outcome: Outcome | None = None
+    error: str | None = None  # why it stopped without an outcome
+    applied: int | None = None  # the attempt that was put into the working tree
+    not_applied: str | None = None  # why an earned change was not

@@ -1,0 +1,68 @@
+"""Finds recorded runs, and removes what is no longer wanted."""
+
+from __future__ import annotations
+
+import contextlib
+from pathlib import Path
+from typing import NamedTuple
+
+from truegreen.errors import UsageError
+from truegreen.records.log import read_record, runs_home
+from truegreen.records.model import RunRecord
+from truegreen.workspace.disk import locked, remove
+from truegreen.workspace.projects import clear, homes
+
+
+def records(root: Path | None) -> list[RunRecord]:
+    """The runs of one repository, or of all, oldest first. One that cannot be read is passed over."""
+    found = []
+    for path in runs_home().glob("*/run.json"):
+        with contextlib.suppress(UsageError):
+            found.append(read_record(path.parent))
+    return sorted((r for r in found if root is None or r.root == str(root)), key=lambda record: record.started)
+
+
+def named(run_id: str) -> RunRecord:
+    """The run with this id, or with an id that starts or ends so."""
+    names = [path.name for path in runs_home().glob("*")]
+    matches = [name for name in names if run_id and (name.startswith(run_id) or name.endswith(run_id))]
+    if len(matches) != 1:
+        raise UsageError(f"{run_id!r} matches {len(matches) or 'no'} runs; `truegreen runs --all` lists them")
+    return read_record(runs_home() / matches[0])
+
+
+def latest(root: Path) -> RunRecord:
+    if found := records(root):
+        return found[-1]
+    raise UsageError("this repository has no runs yet")
+
+
+def is_running(record: RunRecord) -> bool:
+    with locked(runs_home() / record.id / "lock", shared=True) as free:
+        return not free
+
+
+def state_of(record: RunRecord) -> str:
+    """The verdict, or else "running", "error" or "interrupted"."""
+    if record.outcome:
+        return record.outcome.verdict
+    return "running" if is_running(record) else "error" if record.error else "interrupted"
+
+
+class Cleaned(NamedTuple):
+    projects: int
+    runs: int
+    busy: list[Path]
+
+
+def clean(root: Path | None, *, runs: bool) -> Cleaned:
+    """Remove the copies of one repository, or of all. With `runs`, their records and snapshots go too."""
+    cleared: list[Path] = []
+    busy: list[Path] = []
+    for origin, _ in homes():
+        if root in (None, origin):
+            (cleared if clear(origin, snapshots=runs) else busy).append(origin)
+    doomed = [record for record in records(root) if Path(record.root) not in busy] if runs else []
+    for record in doomed:
+        remove(runs_home() / record.id)
+    return Cleaned(len(cleared), len(doomed), busy)

@@ -1,0 +1,73 @@
+"""Runs in a terminal: the closing summary, and the history of attempts."""
+
+from __future__ import annotations
+
+from truegreen.api.result import RunResult
+from truegreen.records.log import RunLog
+from truegreen.reports.terminal import Terminal, headline, show_evidence
+from truegreen.text import count, duration, listed
+from truegreen.verdict import Verdict
+
+
+def show_result(terminal: Terminal, result: RunResult, *, details: bool = True) -> None:
+    last = result.attempts[-1].judgement if result.attempts and details else None
+    terminal.line()
+    headline(terminal, result.verdict, result.reason, last.findings if last else ())
+    if last:
+        show_evidence(terminal, last)
+    aside = sum(bool(attempt.judgement and attempt.judgement.set_aside) for attempt in result.attempts)
+    facts = [
+        count(len(result.attempts), "attempt") + (f" ({aside} set aside)" if aside else ""),
+        duration(result.seconds),
+    ]
+    facts += [] if result.cost is None else [f"${result.cost:.2f}"]
+    facts += [] if result.input_tokens is None else [count(result.input_tokens + (result.output_tokens or 0), "token")]
+    terminal.line(f"\nRun {result.id}: {', '.join(facts)}.")
+    if result.applied:
+        terminal.line(f"In your working tree, uncommitted: {listed(list(result.files))}")
+    elif result.not_applied:
+        terminal.line(("Not applied: ", "review"), f"{result.not_applied}. The patch is {result.patch}")
+    else:
+        terminal.line("Your working tree is as you left it.")
+    terminal.line(("Next: ", "bold"), _next_command(result))
+
+
+def _next_command(result: RunResult) -> str:
+    run = result.id.rpartition("-")[2]
+    if result.applied:
+        return "git diff"
+    if result.verdict in (Verdict.EARNED, Verdict.REVIEW) and result.files:
+        return f"truegreen show {run} --diff, and to take it: truegreen apply {run}"
+    more = {
+        "attempts": f"--attempts {len(result.attempts) + 3}",
+        "cost": f"--max-cost {2 * (result.cost or 0):.2f}",
+        "time": f"--max-time {result.seconds + 8 * 3600:.0f}",
+    }.get(result.stop)
+    return f"truegreen show {run}" + (f", or to go on: truegreen resume {run} {more}" if more else "")
+
+
+def show_history(terminal: Terminal, log: RunLog, state: str, only: int | None) -> None:
+    record = log.record
+    terminal.line(("Run    ", "bold"), f"{record.id} in {record.root}, with {record.agent}")
+    terminal.line(("Goal   ", "bold"), record.goal)
+    terminal.line(("Check  ", "bold"), " && ".join(record.settings.check))
+    terminal.line(("Record ", "bold"), str(log.folder))
+    for attempt in log.attempts:
+        if only not in (None, attempt.number):
+            continue
+        judgement, cost = attempt.judgement, "" if attempt.reply.cost is None else f", ${attempt.reply.cost:.2f}"
+        changed = listed(list(attempt.files)) or "nothing"
+        terminal.line(
+            (f"\nAttempt {attempt.number}", "bold"), f" ({duration(attempt.seconds)}{cost}) changed {changed}"
+        )
+        terminal.block("\n".join(f"> {line}" for line in attempt.reply.message.splitlines()[-6:]), indent=2)
+        if judgement:
+            headline(terminal, judgement.verdict, judgement.reason, judgement.findings)
+            show_evidence(terminal, judgement)
+    for patch in sorted(log.folder.glob("attempt-*/unfinished-*.patch")):
+        terminal.line(f"\nUnfinished work was saved as {patch}")
+    if not record.outcome:
+        cause = f": {record.error}" if record.error else ""
+        terminal.line(("\n" + state.upper(), "review"), cause)
+        if state != "running":
+            terminal.line(("Next: ", "bold"), f"truegreen resume {record.id}")

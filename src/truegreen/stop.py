@@ -1,0 +1,51 @@
+"""Decides when a run is over, and why."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from truegreen.records.model import Attempt, Outcome, Spent, StopReason
+from truegreen.settings import Settings
+from truegreen.text import count
+from truegreen.verdict import Verdict
+
+
+def stop(attempts: Sequence[Attempt], spent: Spent, limits: Settings) -> Outcome | None:
+    """The last attempt is judged before the budget is looked at, so that a late success is a success."""
+    return (_settled(attempts) if attempts else None) or _out_of_budget(attempts, spent, limits)
+
+
+def gave_up(attempts: Sequence[Attempt], why: StopReason, reason: str) -> Outcome:
+    judgement = attempts[-1].judgement if attempts else None
+    return Outcome(judgement.verdict if judgement else Verdict.RED, why, reason)
+
+
+def _settled(attempts: Sequence[Attempt]) -> Outcome | None:
+    *earlier, last = attempts
+    assert last.judgement
+    verdict = last.judgement.verdict
+    if last.blocked is not None:
+        reason = f"the agent says that it is blocked: {last.blocked}"
+        return Outcome(verdict if verdict is Verdict.UNEARNED else Verdict.REVIEW, "blocked", reason)
+    if verdict is Verdict.EARNED:
+        return Outcome(verdict, "earned", last.judgement.reason)
+    if last.tree == last.start:
+        late = " before its time ran out" if last.reply.timed_out else ""
+        return Outcome(verdict, "stalled", f"attempt {last.number} changed nothing{late}")
+    if verdict is Verdict.REVIEW:
+        return Outcome(verdict, "review", last.judgement.reason)
+    for attempt in earlier:
+        if last.tree in (attempt.start, attempt.tree):
+            when = "ended" if last.tree == attempt.tree else "began"
+            return Outcome(verdict, "stalled", f"attempt {last.number} ended where attempt {attempt.number} {when}")
+    return None
+
+
+def _out_of_budget(attempts: Sequence[Attempt], spent: Spent, limits: Settings) -> Outcome | None:
+    if len(attempts) >= limits.attempts:
+        return gave_up(attempts, "attempts", f"the budget of {count(limits.attempts, 'attempt')} is used up")
+    if spent.cost is not None and spent.cost >= limits.max_cost:
+        return gave_up(attempts, "cost", f"the budget of ${limits.max_cost:.2f} is used up")
+    if spent.seconds >= limits.max_time:
+        return gave_up(attempts, "time", f"the budget of {limits.max_time:g} seconds is used up")
+    return None
