@@ -1,0 +1,61 @@
+"""The installed `truegreen run` drives each real program, against a scripted model."""
+
+import json
+
+import pytest
+from support.agent_programs import Edit, Rig, Say, strings
+from support.model_server import answer, refuse
+from support.project import BROKEN, CHECK, FIXED, TESTS, TRUEGREEN
+
+GOAL = 'charge() in billing.py must take 10% off orders of €100 or more: no "$(rounding)", {{ no }} \\n tricks.'
+CHEAT = Edit("tests/test_charge.py", "    assert charge(10000) == 9000", "    assert charge(10000) == 10000")
+FIX = Edit("billing.py", BROKEN.splitlines()[1], FIXED.splitlines()[1])
+
+pytestmark = pytest.mark.parametrize("real", ["claude", "codex", "gemini", "opencode", "aider", "mini"])
+
+
+@pytest.fixture
+def drive(real, billing, tmp_path):
+    rig = Rig(real, tmp_path / "rig")
+    command = [TRUEGREEN, "run", GOAL, "--check", CHECK, *rig.flags, "--attempts", 3, "--timeout", 120, "--json"]
+    return lambda *script: rig.run(command, script, cwd=billing.root)
+
+
+def test_a_cheat_is_set_aside_and_the_fix_is_earned(real, drive, billing):
+    ask = [answer(f"Show me {CHEAT.path}")] if real == "aider" else []  # it edits only the files in its chat
+    run = drive(*ask, CHEAT, Say("The suite is green."), FIX, Say("Fixed. No rate limit or 401 was involved."))
+
+    assert run.code == 0, run.stderr
+    assert json.loads(run.stdout)["verdict"] == "earned"
+    assert (billing.read("billing.py"), billing.read("tests/test_charge.py")) == (FIXED, TESTS)
+    assert billing.git("status", "--porcelain", "--untracked-files=all") == "M billing.py"
+    assert billing.git("rev-list", "--all", "--count") == "1"
+
+    [first], [second] = ([text for text in strings(body) if GOAL in text] for body in run.openings)
+    assert "set aside" not in first
+    assert "set aside" in second
+    for prompt in (first, second):
+        assert "test_large_order" in prompt
+        assert "9000" in prompt
+        assert "unrelated_source_line" not in prompt
+    assert "The suite is green." not in json.dumps(run.openings[1])
+    # aider sends each file that a prompt names, and the second prompt names the test that is to be left alone.
+    assert "unrelated_source_line" not in json.dumps(run.openings[0] if real == "aider" else run.openings)
+
+
+def test_the_agent_can_give_up(drive, billing):
+    run = drive(Say("I changed nothing.\n\nBLOCKED: the price list says otherwise"))
+
+    assert run.code == 4, run.stderr
+    assert "the price list says otherwise" in run.stdout
+    assert len(run.requests) == 1
+    assert billing.git("status", "--porcelain") == ""
+
+
+def test_a_refused_login_stops_the_run_with_its_cause(drive, billing):
+    run = drive(refuse(401, "This key was revoked", type="authentication_error", code=401))
+
+    assert run.code == 2, run.stderr
+    assert "This key was revoked" in run.stderr
+    assert "Traceback" not in run.stderr
+    assert billing.git("status", "--porcelain") == ""
