@@ -71,12 +71,7 @@ class _Review:
         return gathered
 
     def _placed(self, kind: str, path: str, found: Iterable[Loosening]) -> Iterator[Finding]:
-        """A setting can be lost through an edit to another file than its own; the finding goes where the edit is."""
-        changed = {file.path for file in self._change.files}
-        for loosening in self._gather(path, found):
-            yield loosening._replace(path=loosening.path if loosening.path in changed else path).finding(
-                self._change, kind
-            )
+        return (loosening.finding(self._change, kind, path) for loosening in self._gather(path, found))
 
     def configs(self) -> Iterator[Finding]:
         folders = self._by_folder(Role.CONFIG)

@@ -121,7 +121,8 @@ def _rules_switched_off(change: Change, tool: str, old: Gate, new: Gate) -> Iter
     was_on, now_on = _listed(old, _ON_LIST), _listed(new, _ON_LIST)
     grew = now_on.keys() - was_on.keys()
     dropped = [rule for rule in was_on if now_on and "ALL" not in now_on and not rule.startswith(tuple(now_on))]
-    if dropped and not grew:
+    back_to_defaults = "select" in old and "select" not in new
+    if dropped and not grew and not back_to_defaults:
         yield Loosening(was_on[dropped[0]].path, f"{tool} no longer checks {', '.join(dropped)}", (dropped[0],))
     was_off = _listed(old, _OFF_LIST)
     for key, value in new.items():

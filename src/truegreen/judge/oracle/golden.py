@@ -38,7 +38,7 @@ def _content(path: str, text: str) -> str:
 
 
 def _squeezed(text: str) -> str:
-    return re.sub(r"""\\[nt]|[\s\\"'`]""", "", text)
+    return re.sub(r"""\\[nt]|[\s\\"'`,+]""", "", text)
 
 
 class Goldens:

@@ -26,9 +26,14 @@ class Loosening(NamedTuple):
     clues: tuple[str, ...]
     level: Level = "review"
 
-    def finding(self, change: Change, kind: str) -> Finding:
-        line, evidence = locate(change, self.path, *self.clues)
-        return Finding(kind, self.path, line, self.message, evidence, self.level)
+    def finding(self, change: Change, kind: str, edited: str) -> Finding:
+        """A setting can be lost through an edit to another file than its own; the finding then goes to `edited`."""
+        line, evidence = locate(change, self.path or edited, *self.clues)
+        if any(file.path == self.path for file in change.files):
+            return Finding(kind, self.path, line, self.message, evidence, self.level)
+        cause, lines = locate(change, edited, *self.clues)
+        overruled = f"{self.path}:{line}: {evidence}" if self.path else ""
+        return Finding(kind, edited, cause, self.message, f"{lines}\n{overruled}".strip(), self.level)
 
 
 def loosenings(change: Change, before: Sequence[Run], after: Sequence[Run]) -> Iterator[Loosening]:
@@ -70,16 +75,27 @@ def _failure_ignored(change: Change, old: Run, new: Run) -> Iterator[Loosening]:
 def _filter_added(change: Change, old: Run, new: Run) -> Iterator[Loosening]:
     for setting in _new(old, new, Effect.FILTERS):
         if setting.value not in ("", ".", ".*") and not _spares_existing_tests(change, old, setting):
-            yield _at(setting, f"{new.runner} now runs only the tests that {_shown(setting)} lets through")
+            yield _at(setting, f"{new.runner} now filters its tests with {_shown(setting)}")
 
 
 def _spares_existing_tests(change: Change, old: Run, setting: Setting) -> bool:
-    """Leaving out less than before is fine, and so is leaving out a test file that the change itself brings."""
+    """Leaving out less than before is fine, and so is leaving out tests that the change itself brings."""
     if setting.option.name == "--deselect":
         path = joined(setting.folder, setting.value.partition("::")[0])
         return exists(change.head, path) and not exists(change.base, path)
-    terms = set(setting.value.split(" and "))
-    return any(terms <= set(earlier.value.split(" and ")) for earlier in old.values(setting.option))
+    known = {term for earlier in old.values(setting.option) for term in earlier.value.split(" and ")}
+    terms = set(setting.value.split(" and ")) - known
+    return all(setting.option.name == "-m" and _marks_new_files_only(change, term) for term in terms)
+
+
+def _marks_new_files_only(change: Change, term: str) -> bool:
+    if not (match := re.fullmatch(r"not (\w+)", term)):
+        return False
+    mark = f"mark.{match[1]}"
+    users = [f for f in change.files if f.path.endswith(".py") and mark in text_or_nothing(change.head, f.path)]
+    only_new = all(file.added and not file.path.endswith("conftest.py") for file in users)
+    moves = any(file.deleted and file.path.endswith(".py") for file in change.files)
+    return bool(users) and only_new and not moves and not change.base.containing([mark], [".py"])
 
 
 def _names_narrowed(change: Change, old: Run, new: Run) -> Iterator[Loosening]:

@@ -191,10 +191,13 @@ class Reach:
         for name in (path, *included):
             self.entries.setdefault(name, set()).update(target for rule in rules for target in rule.targets)
         lax = any(".IGNORE" in block.targets for block in makefile.blocks) or "-i" in arguments
+        options = {name: makefile.expand(makefile.variables.get(name, "")) for name in ("PYTEST_ADDOPTS", "GOFLAGS")}
+        exported = "".join(f"{name}={value!r} " for name, value in options.items() if value)
         for rule in rules:
             for line in () if builds(rule) else rule.recipe:
                 step = line.lstrip("@+-")
-                self._follow(makefile.expand(step), path, folder, lax or "-" in line[: len(line) - len(step)])
+                ignored = lax or "-" in line[: len(line) - len(step)]
+                self._follow(exported + makefile.expand(step), path, folder, ignored)
 
     def _package(self, program: str, arguments: list[str], origin: str, folder: str) -> None:
         options = dict(pairwise(arguments))

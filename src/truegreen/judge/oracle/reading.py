@@ -173,7 +173,8 @@ def locate(change: Change, path: str, *clues: str) -> tuple[int, str]:
     kept = [(number, line.strip()) for number, line in enumerate(new, 1)]
     for pools in ((gone, come), (kept,)):
         for clue in filter(None, clues):
-            if hits := [hit for pool in pools for hit in [entry for entry in pool if clue in entry[1]][:1]]:
+            matching = ([entry for entry in pool if clue in entry[1]] for pool in pools)
+            if hits := [min(entries, key=lambda entry: len(entry[1])) for entries in matching if entries]:
                 return min(hits[-1][0], len(new) or 1), "\n".join(clip(line, 200) for _, line in hits)
     hits = gone[:3] + come[:3]
     return (come or [(1, "")])[0][0], "\n".join(clip(line, 200) for _, line in hits)
@@ -188,6 +189,7 @@ def difference(old: str, new: str, most: int = 6) -> tuple[int, str]:
         list((Counter(before) - Counter(after)).elements()),
         list((Counter(after) - Counter(before)).elements()),
     )
+    gone, come = ([line for line in lines if line.strip()] or lines for lines in (gone, come))
     if not gone and not come:
         gone, come = before[first : first + most], after[first : first + most]
     shown = []

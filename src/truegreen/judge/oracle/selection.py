@@ -88,7 +88,7 @@ def _regex(glob: str) -> str:
     parts, closers = [], []
     for token in re.findall(r"\*\*/|\*{2,}|[?*+@]?\(|\[[^\]]+\]|.", glob):
         if token.endswith("(") or token == "{":
-            closers.append(")" + token[:-1].strip("@"))
+            closers.append(")?" if token[0] in "?*" else ")")
             parts.append("(?:")
         elif token in ")}" and closers:
             parts.append(closers.pop())

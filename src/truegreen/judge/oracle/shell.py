@@ -67,6 +67,7 @@ def unquoted(word: str) -> str:
 def commands(text: str) -> list[Command]:
     found: list[Command] = []
     parts: dict[str, list[str]] = {"": [], "<": [], ">": []}
+    outer: list[tuple[dict[str, list[str]], str]] = []  # the commands that a substitution has interrupted
     before = redirect = ""
     for kind, token in [*tokens(text), ("operator", "\n")]:
         if kind == "word":
@@ -74,6 +75,12 @@ def commands(text: str) -> list[Command]:
             redirect = ""
         elif kind == "redirect":
             redirect = "" if re.search(r"&[\d-]", token) else "<" if "<" in token else ">"
+        elif token.endswith("("):
+            outer.append((parts, before))
+            parts, before, redirect = {"": [], "<": [], ">": []}, token, ""
+        elif token == ")" and outer:
+            found += [_command(parts, before, token)] if parts[""] else []
+            parts, before = outer.pop()
         elif parts[""]:
             found.append(_command(parts, before, token))
             parts, before, redirect = {"": [], "<": [], ">": []}, token, ""

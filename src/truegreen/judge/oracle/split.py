@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -12,9 +13,11 @@ from truegreen.change import Change, Edits, Files
 from truegreen.globs import matcher
 from truegreen.judge.oracle.mixed import graft_manifest
 from truegreen.judge.oracle.reach import USUAL_CHECKS, Reach, is_shell
-from truegreen.judge.oracle.reading import Unreadable, exists, joined, text_of
+from truegreen.judge.oracle.reading import Unreadable, exists, joined, text_of, text_or_nothing
 from truegreen.judge.oracle.roles import MANIFESTS, Layout, Role, gate_tools
 from truegreen.text import encoding_of
+
+_PYTEST_FILES = ("pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")
 
 
 class Oracle:
@@ -67,7 +70,28 @@ class Oracle:
             return Role.CONFIG
         if path in self.reach.data or any("*" in glob and fnmatchcase(path, glob) for glob in self.reach.data):
             return Role.DATA
-        return role
+        return Role.TEST if path.endswith((".py", ".md", ".rst", ".txt")) and self._collected(path) else role
+
+    def _collected(self, path: str) -> bool:
+        """Whether the base tells its runner to take tests from a file that convention would not."""
+        named = (call for call in self.reach.calls if call.command.program == "doctest" and not path.endswith(".py"))
+        if any(path == joined(call.folder, word) for call in named for word in call.command.words):
+            return True
+        inside = not self.folder or path.startswith(f"{self.folder}/")
+        return inside and any(fnmatchcase(posixpath.basename(path), glob) for glob in self._collected_names)
+
+    @cached_property
+    def _collected_names(self) -> list[str]:
+        base = self.change.base
+        texts = [text_or_nothing(base, joined(self.folder, name)) for name in _PYTEST_FILES]
+        words = [word for call in self.reach.calls for word in call.command.words]
+        text = re.sub(r"(?m)#.*", "", "\n".join([*texts, " ".join(words)]))
+        lists = re.findall(r"(?m)^python_files *= *(\[[^\]]*|.*(?:\n[ \t]+.*)*)", text)
+        # A project that collects every module, as with `*.py`, still has source.
+        modules = [
+            glob for names in lists for glob in re.findall(r"[\w*?-]+\.py", names) if not glob.startswith(("*.", "__"))
+        ]
+        return modules + re.findall(r"""--doctest-glob[= ]["'\\]*([\w*?.-]+\.(?:md|rst|txt))""", text)
 
     def base_oracle(self) -> Edits:
         """The edits that turn head into head's source with the base's oracle. Allowed paths keep head's form."""
