@@ -1,4 +1,6 @@
 import json
+import os
+import subprocess
 
 import pytest
 from support.needs import need_program
@@ -61,14 +63,15 @@ def test_an_early_exit_is_not_green(project, check, runner):
 
 
 @pytest.mark.parametrize("runner", ["jest", "vitest"], indirect=True)
-def test_a_missing_snapshot_fails_and_an_unused_one_does_not(project, check, runner):
+def test_a_missing_snapshot_fails_and_an_unused_one_counts_as_it_would_without_us(project, check, runner):
     project.write({"a.test.js": HEADS[runner] + "it('shape', () => expect(1).toMatchSnapshot());"})
     assert check("npm test", env={"CI": ""}).outcome("a.test.js::shape") == "failed"
     assert not (project.root / "__snapshots__").exists()
     header = "// Jest Snapshot v1, https://goo.gl/fbAQLP" if runner == "jest" else "// Vitest Snapshot v1"
     project.write({"__snapshots__/a.test.js.snap": f"{header}\nexports[`shape 1`] = `1`;\nexports[`old 1`] = `2`;\n"})
     run = check("npm test", env={"CI": ""})
-    assert run.green, run.steps[0].output
+    alone = subprocess.run(["npm", "test"], cwd=project.root, env={**os.environ, "CI": ""}, capture_output=True)
+    assert (run.outcome("a.test.js::shape"), run.green) == ("passed", alone.returncode == 0)
 
 
 @pytest.mark.parametrize("command", ["node --test", "node a.test.mjs"])

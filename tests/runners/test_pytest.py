@@ -67,7 +67,7 @@ def test_a_failure_has_values_and_a_place_but_no_source(billing, check):
 def test_every_kind_of_test_reports_despite_fail_fast(project, check, flags):
     project.write({"test_kinds.py": KINDS, "test_broken.py": "import absent\n"})
     run = check(f"{CHECK} -x --doctest-modules {flags}")
-    found = {key.removeprefix("test_kinds.py::"): case for key, case in run.cases.items() if "#" not in key}
+    found = {key.removeprefix("test_kinds.py::"): case for key, case in run.cases.items()}
     assert {key: case.outcome for key, case in found.items()} == {
         "test_broken.py": "broken",
         "test_kinds": "failed",

@@ -19,7 +19,10 @@ _SAME_SHOWN = 3  # tests named for each message that several share
 def evidence(run: CheckRun, *, limit: int = 4000, env: Mapping[str, str]) -> str:
     """Why the run is not green, in at most `limit` characters. Empty for a green run."""
     sections: list[Callable[[int], str]] = []
-    failures = sorted(run.failures, key=lambda case: case.outcome != "broken")
+    # A test that failed only through its rows adds nothing to them.
+    with_rows = {(case.path, case.name) for case in run.failures if case.row}
+    failures = [case for case in run.failures if case.message or case.row or (case.path, case.name) not in with_rows]
+    failures.sort(key=lambda case: case.outcome != "broken")
     if failures:
         sections.append(partial(_failures, failures, len(run.cases), env))
     explained = {case.step for case in failures if case.message}

@@ -95,6 +95,7 @@ class Recorder:
         self._journal = journal
         self._config = config
         self._open: dict[tuple[str, int], dict[str, Any]] = {}
+        self._uncollected: set[str] = set()
         self._reported = 0
 
     @hook(hookwrapper=True)
@@ -130,10 +131,13 @@ class Recorder:
         return {"path": os.path.join(str(root), path), "name": name, "row": row[:-1]}
 
     def pytest_collectreport(self, report: Any) -> None:
+        if report.passed or report.nodeid in self._uncollected:  # with doctests, a file is collected twice
+            return
+        self._uncollected.add(report.nodeid)
         if report.failed:
             failure = shared.describe_text(str(report.longrepr))
             self._journal.write("case", outcome="broken", **self._by_node_id(report.nodeid), **failure)
-        elif report.skipped:
+        else:
             self._journal.write("case", outcome="skipped", **self._by_node_id(report.nodeid))
 
     @hook(tryfirst=True)
