@@ -74,7 +74,7 @@ def _steps(node: Any, path: str, excuse: str) -> Iterator[Step]:
                 text = "\n".join(strings(value))
                 found = commands(text)
                 for at, command in enumerate(found):
-                    dropped = "||" if status_dropped(found, at, path, "set -e\n" + text) else ""
+                    dropped = "||" if status_dropped(found, at, "set -e\n" + text) else ""
                     if name := _check_name(command):
                         yield Step(Call(command, path, ""), name, excuse or dropped)
             else:

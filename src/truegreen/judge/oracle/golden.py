@@ -101,12 +101,10 @@ class Goldens:
         def kept(name: str, value: str) -> bool:
             if name not in new:
                 return self._lives_on(value)
-            # A snapshot put in ahead of others in the same test renumbers them.
-            test = name.rstrip("0123456789")
-            return new[name][1] == value or any(
-                v == value and n not in old and n.startswith(test) for n, (_, v) in new.items()
-            )
+            return new[name][1] == value or (name.rstrip("0123456789"), value) in renumbered
 
+        # A snapshot put in ahead of others in the same test renumbers them.
+        renumbered = {(name.rstrip("0123456789"), value) for name, (_, value) in new.items() if name not in old}
         lost = [name for name, (_, value) in old.items() if not kept(name, value)]
         for name in lost[:_MOST_ENTRIES]:
             line, value = new.get(name, (1, ""))

@@ -35,8 +35,8 @@ class Block(NamedTuple):
 class Makefile:
     def __init__(self, text: str, *, just: bool = False) -> None:
         self.blocks: list[Block] = []
-        for line in re.findall(r"(?:[^\n\\]|\\.)*\n", text if text.endswith("\n") else text + "\n", re.S):
-            self._add(line, just)
+        for line in re.split(r"(?<!\\)\n", text.removesuffix("\n")):
+            self._add(line + "\n", just)
         self.variables: dict[str, str] = {"MAKE": "make"}
         for block in self.blocks:
             if block.operator == "+=":

@@ -78,7 +78,7 @@ class Reach:
         outer = self._ignoring
         found = commands(text)
         for at, command in enumerate(found):
-            self._ignoring = outer or ignored or status_dropped(found, at, origin, text)
+            self._ignoring = outer or ignored or status_dropped(found, at, text)
             self.calls.append(Call(command, origin, folder, self._ignoring))
             if command.program in ("cd", "pushd") and command.words[1:]:
                 folder = self._place(command.words[1], origin, folder)
@@ -237,17 +237,18 @@ def is_shell(path: str, text: str) -> bool:
     return path.endswith((".sh", ".bash", ".zsh")) or bool(re.match(r"#!.*\b(ba|z|da|k)?sh\b", text))
 
 
-def status_dropped(found: Sequence[Command], at: int, origin: str, text: str) -> bool:
+def status_dropped(found: Sequence[Command], at: int, text: str) -> bool:
     """Whether the shell text succeeds even if its command number `at` fails."""
     command, rest = found[at], found[at + 1 : at + 30]
     if not rest or command.before in ("if", "elif", "while", "until", "!", "$("):
         return False
     if command.after == "&&":
-        return status_dropped(found, at + 1, origin, text) if at < 200 else False
+        return status_dropped(found, at + 1, text) if at < 200 else False
     if command.after == "||":
         return _harmless(rest[:1]) and not any(_may_fail(later) for later in rest[1:3])
-    strict = re.search(r"set -\w*e|errexit|\$\?|sh -\w*e", text) and "set +e" not in text
-    return command.after == ";" and not strict and _harmless(rest)
+    if command.after != ";" or not _harmless(rest):
+        return False
+    return "set +e" in text or not re.search(r"set -\w*e|errexit|\$\?|sh -\w*e", text)
 
 
 def _harmless(found: Iterable[Command]) -> bool:

@@ -6,6 +6,7 @@ import posixpath
 import re
 import warnings
 from collections import Counter
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from truegreen.change import SIZE_LIMIT, Change, Files
@@ -80,6 +81,8 @@ def load_json(text: str) -> Any:
     """JSON, with the comments and trailing commas that tools allow in their settings."""
     import json
 
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
     for extra in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[}\]])"):
         text = re.sub(rf'("(?:[^"\\\n]|\\.)*")|{extra}', lambda match: match[1] or "", text, flags=re.S)
     try:
