@@ -87,3 +87,11 @@ def test_node_reports_subtests_and_repeated_titles_but_not_nested_runs(project, 
     run = check(command)
     assert run.green
     assert set(run.cases) == {"a.test.mjs::outer::inner", "a.test.mjs::outer", "a.test.mjs::outer #2"}
+
+
+@pytest.mark.parametrize("runner", ["jest"], indirect=True)
+def test_an_outdated_snapshot_header_is_accepted_but_a_missing_snapshot_is_not(project, check, runner):
+    source = "it('old', () => expect(1).toMatchSnapshot()); it('new', () => expect(2).toMatchSnapshot());"
+    project.write({"a.test.js": source, "__snapshots__/a.test.js.snap": "exports[`old 1`] = `1`;\n"})
+    run = check("npm test -- --ci=false")
+    assert (run.outcome("a.test.js::old"), run.outcome("a.test.js"), run.green) == ("passed", "broken", False)

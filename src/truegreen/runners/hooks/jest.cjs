@@ -4,6 +4,7 @@
 const Module = require("module");
 
 const OUTCOMES = { passed: "passed", failed: "failed" };
+const OUTDATED = /Outdated (snapshot|guide link)/;
 
 function install() {
   const load = Module._load;
@@ -18,7 +19,11 @@ async function run(runCLI, argv, ...rest) {
   const idle = argv.listTests || argv.showConfig || argv.clearCache;
   const journal = idle ? null : require("./node_journal.cjs").openJournal("jest");
   if (!journal) return runCLI(argv, ...rest);
-  const outcome = await runCLI({ ...argv, ...overrides(journal) }, ...rest);
+  let outcome = await runCLI({ ...argv, ...overrides(journal) }, ...rest);
+  // With --ci alone, jest refuses a snapshot file whose header is from an older version. The user's run accepts it.
+  if (!argv.ci && outcome.results.testResults.some((file) => OUTDATED.test(file.testExecError?.message || ""))) {
+    outcome = await runCLI({ ...argv, ...overrides(journal), ci: argv.ci }, ...rest);
+  }
   outcome.results.testResults.forEach((file) => record(journal, file));
   if (outcome.results.testResults.length < outcome.results.numTotalTestSuites) journal.write("abandoned");
   journal.close();
@@ -45,6 +50,9 @@ function record(journal, file) {
     const { message, stack } = file.testExecError;
     const failure = describe(message ? { ...file.testExecError, message, stack } : stack || file.failureMessage);
     journal.write("case", { path, outcome: "broken", ...failure, mismatch: false });
+  }
+  if (file.snapshot?.added) {
+    journal.write("case", { path, outcome: "broken", message: `Snapshots were missing: ${file.snapshot.added}` });
   }
   for (const test of file.testResults) {
     const outcome = test.failing && test.status === "passed" ? "skipped" : OUTCOMES[test.status] || "skipped";
