@@ -71,6 +71,8 @@ class Generator:
             self._copy.rescue()
             raise
         self._log.charge(reply)
+        if number == 1 and reply.cost is None and reply.input_tokens is not None:
+            self._log.say("notice", f"{self._agent.name} reports no cost, so only attempts and time bound this run")
         return reply, self._copy.snapshot()
 
     def _task(self, prompt: str, number: int, site: Site) -> Task:

@@ -13,7 +13,7 @@ from truegreen.workspace.process import shell
 class CommandAgent:
     """A shell command. It reads the prompt on standard input, and its standard output is its final message."""
 
-    name = "command"
+    name = "the agent command"
 
     def __init__(self, command: str) -> None:
         if not command.strip():

@@ -59,7 +59,7 @@ def _restated(cause: Finding, group: list[Casualty], goal: str, respecified: boo
     elif red:
         story = f"{names} failed before, still fails on your code, and is green only through this edit"
         # The same change of behaviour that rightly moves other expectations may move this one too.
-        moved = all(c.before and c.now and c.before.message != c.now.message for c in red)
+        moved = all(map(_may_have_moved, red))
         excused = moved and cause.kind in RESPECIFYING and (respecified or _goal_names_new_value(cause, goal))
         level = "review" if excused else "unearned"
     else:
@@ -75,6 +75,12 @@ def _restated(cause: Finding, group: list[Casualty], goal: str, respecified: boo
         evidence="\n".join(filter(None, evidence)) or f"base: {first.case.outcome}; head: not run",
         level="unearned" if cause.level == "unearned" else level,
     )
+
+
+def _may_have_moved(casualty: Casualty) -> bool:
+    """Whether the source changed how a test fails, or its failure says too little to tell."""
+    before, now = casualty.before, casualty.now
+    return before is not None and now is not None and (before.message != now.message or " " not in now.message)
 
 
 def _passes(casualty: Casualty) -> bool:
