@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 _GROUP = "truegreen.languages"
 _BUILT_IN = {
     "py": "python",
+    "go": "go",
+    "rs": "rust",
+    "java": "java",
+    **dict.fromkeys(("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"), "javascript"),
 }
 
 

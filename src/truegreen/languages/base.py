@@ -51,7 +51,8 @@ class Skip(NamedTuple):
 
 
 class Mock(NamedTuple):
-    target: str  # dotted
+    target: str  # a dotted name, or a module as an import would spell it
+    is_module: bool = False
 
 
 class Rows(NamedTuple):

@@ -8,6 +8,7 @@ from truegreen.languages.tree import receiver as receiver_of
 
 _RELATIONS = {"==": "equal", "is": "same", "~=": "loose", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _NEGATED = {"!=": "==", "is not": "is", "!~=": "~=", "not in": "in"}
+_BOOLEAN = frozenset({*_RELATIONS, *_NEGATED, "in", "not"})
 _OPPOSITES = {"truthy": "falsy", "falsy": "truthy", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _EQUALITIES = frozenset({"equal", "same", "loose"})
@@ -59,6 +60,10 @@ def related(relation: str, subject: Node, expected: Node = NOTHING, detail: Node
         absolute, relative = argument(expected, 2, "abs"), argument(expected, 1, "rel")
         bounds = tolerance(expected, absolute or 1e-12, relative or (0.0 if absolute else 1e-6))
         return [Claim("close", subject, argument(expected, 0, "expected"), bounds)]
+    if relation == "equal" and expected.kind == "const" and subject.kind == "op" and subject.value in _BOOLEAN:
+        return claims_of(subject, expected.value == "true")
+    if relation == "equal" and expected.kind == "str" and last_name(subject) == "Diff" and len(subject.kids) == 3:
+        return related("equal", subject.kids[2], subject.kids[1])
     if relation in _EQUALITIES and _side_by_side(subject, expected):
         return [claim for pair in zip(subject.kids, expected.kids, strict=True) for claim in related(relation, *pair)]
     return [_as_closeness(Claim(relation, subject, expected, detail))]
@@ -104,6 +109,8 @@ def claims_of(condition: Node, holds: bool = True) -> list[Claim]:
 def _predicate(call: Node) -> Claim | None:
     """Library functions that stand for a relation."""
     name, operands = last_name(call), positional(call)
+    if name in ("is_ok", "is_err", "is_some", "is_none") and not operands:
+        return Claim("instance of", receiver_of(call), call.like("name", name[3:].title()))
     if len(operands) == 1 and (owner := receiver_of(call)):
         operands = [owner, *operands]
     if len(operands) != 2:

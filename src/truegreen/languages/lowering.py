@@ -59,15 +59,15 @@ class Lowering:
     constants: ClassVar[Mapping[str, str]] = {}
     dropped: ClassVar[frozenset[str]] = frozenset()
 
-    def __init__(self, source: Source, offset: int = 0) -> None:
+    def __init__(self, source: Source, offset: int = 0, depth: int = 0) -> None:
         self.source = source
         self.offset = offset
-        self._depth = 0
+        self._depth = depth
 
     def parse(self, text: str, grammar: str) -> Node:
         root = SgRoot(text, grammar).root()
         if root.kind() == "ERROR":
-            self._fault(root)
+            self.on_ERROR(root)
         return self.make(root, "block", "", *self.statements(root))
 
     def lower(self, node: SgNode | None) -> Node:
@@ -78,22 +78,25 @@ class Lowering:
             return self.make(node, "const", self.constants[kind])
         if kind in self.dropped:
             return NOTHING
-        if kind == "ERROR" or self._depth > _DEEPEST:
-            self._fault(node)
-            return self.make(node, "other", "".join(node.text().split()))
-        method: Callable[[SgNode], Node] = getattr(self, "on_" + self.same_as.get(kind, kind), self.on_other)
+        return self.guarded(node, getattr(self, "on_" + self.same_as.get(kind, kind), self.on_other))
+
+    def guarded(self, node: SgNode, method: Callable[[SgNode], Node]) -> Node:
+        """Lowers a node, or keeps it as text if it is broken or nested too deeply."""
+        if self._depth > _DEEPEST:
+            return self.on_ERROR(node)
         self._depth += 1
         try:
             return method(node)
         except (IndexError, ValueError):  # recovery from a syntax error left the node without its usual parts
-            self._fault(node)
-            return self.make(node, "other", "".join(node.text().split()))
+            return self.on_ERROR(node)
         finally:
             self._depth -= 1
 
-    def _fault(self, node: SgNode) -> None:
+    def on_ERROR(self, node: SgNode) -> Node:
+        unread = self.make(node, "other", "".join(node.text().split()))
         if self.source.fault is None:
-            self.source.fault = node.range().start.index + self.offset
+            self.source.fault = unread.start
+        return unread
 
     def make(self, at: SgNode, kind: str, value: str = "", *kids: Node) -> Node:
         span = at.range()
@@ -114,6 +117,9 @@ class Lowering:
 
     def body(self, node: SgNode | None) -> Node:
         """A function's body, lowered when it is first read. An expression becomes a block that returns it."""
+        return self.later(node, lambda: self.returning(self.lower(node)))
+
+    def later(self, node: SgNode | None, lower: Callable[[], tuple[Node, ...]]) -> Node:
         if node is None:
             return NOTHING
         depth = self._depth
@@ -121,7 +127,7 @@ class Lowering:
         def lower_now() -> tuple[Node, ...]:
             outer, self._depth = self._depth, depth
             try:
-                return self.returning(self.lower(node))
+                return lower()
             finally:
                 self._depth = outer
 
@@ -204,6 +210,11 @@ class Lowering:
         target, value = self.lower(node.field("left")), self.lower(node.field("right"))
         if operator := field_text(node, "operator").removesuffix("="):
             value = self.make(node, "op", _OPERATORS.get(operator, operator), target, value)
+        return self.make(node, "assign", "", target, value)
+
+    def stepped(self, node: SgNode, target: Node) -> Node:
+        """`x++` and `x--`."""
+        value = self.make(node, "op", "+" if "++" in node.text() else "-", target, self.make(node, "num", "1"))
         return self.make(node, "assign", "", target, value)
 
     def on_ternary_expression(self, node: SgNode) -> Node:

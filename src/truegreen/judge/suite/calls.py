@@ -120,8 +120,9 @@ class Calls(Names):
                 self.loop(pattern, callee.kids[0], callback.kids[1], callback.scope.child("function"))
                 return NOTHING
             if name in self.language.subtests:
-                return self.invoke(callback, [callback.like("name", "t")])
-        call = node.having([callee, *[self.thunk(argument, name) for argument in given]])
+                return self._subtest(node.having([callee, *given]))
+        promised = [callee.kids[0]] if name == "then" and callee.kind == "attr" else []
+        call = node.having([callee, *[self.thunk(argument, name, promised) for argument in given]])
         if name in _MUTATORS and written.kind == "attr" and callee.kind == "attr":
             self.mutate(written.kids[0], callee.kids[0], call, scope)
         effects = self.language.effects(call)
@@ -129,6 +130,20 @@ class Calls(Names):
             return fold(call)
         self.apply(effects, call)
         return call
+
+    def _subtest(self, call: Node) -> Node:
+        """Runs the callbacks of a function that is sure to run them. A skip inside ends with them."""
+        guards, trail, asserted = self.guards, self.trail, len(self.trace.assertions)
+        self.apply([effect for effect in self.language.effects(call) or () if isinstance(effect, Skip)], call)
+        for callback in call.kids[1:]:
+            if isinstance(callback, Bound) and callback.kind == "func":
+                result = self.invoke(callback, [callback.like("name", "t")])
+                if result.kind == "call":
+                    self.step(result)
+        self.guards = guards
+        if len(call.kids) > 2 and len(self.trace.assertions) > asserted:
+            self.trail = trail
+        return NOTHING
 
     def _arguments(self, call: Node, scope: Scope) -> list[Node]:
         given: list[Node] = []
@@ -178,7 +193,7 @@ class Calls(Names):
             elif rest or not any(name in scope.values for name in pattern_names(pattern)):
                 self.bind(param, rest.pop(0) if rest else NOTHING, scope)
 
-    def thunk(self, func: Node, taker: str) -> Node:
+    def thunk(self, func: Node, taker: str, known: Sequence[Node] = ()) -> Node:
         """A function that is handed to other code, as what it would do. Its assertions may never run."""
         if func.kind == "kw":
             return func.having([self.thunk(func.kids[0], taker)])
@@ -188,7 +203,7 @@ class Calls(Names):
         self.guards += (Guard("callback", NOTHING, self.site, taker),)
         branch = func.scope.child("branch")
         given = [func.like("name", f"${position}") for position in range(len(func.kids[0].kids))]
-        result = self.invoke(func, given, branch.child("function"))
+        result = self.invoke(func, [*known, *given[len(known) :]], branch.child("function"))
         done = self.done_since(trail, result)
         self.trail, self.guards = trail, guards
         self.merge(func.like("name", "$called"), func.scope, branch)
@@ -211,11 +226,20 @@ class Calls(Names):
             elif isinstance(effect, Skip):
                 self.skip(effect, origin)
             elif isinstance(effect, Mock):
-                self.trace.mocks.setdefault(effect.target, origin)
+                self.trace.mocks.setdefault(self._mocked(effect), origin)
             elif effect == FAIL:
                 self.fail()
         if not any(isinstance(effect, Mock) for effect in effects):
             self.understood = origin
+
+    def _mocked(self, mock: Mock) -> str:
+        """The dotted name of what is replaced. A whole module ends in a dot."""
+        if mock.is_module:
+            return f"{self.language.module_name(self.module.path, mock.target) or mock.target}."
+        owner, _, name = mock.target.rpartition(".")
+        if owner.rpartition(".")[2] in ("__name__", self.module.path.rpartition("/")[2].partition(".")[0]):
+            return dotted(self.lookup(name, self.module.scope) or NOTHING) or name
+        return mock.target
 
     def claim(self, claim: Claim, guards: tuple[Guard, ...] | None = None, site: Node = NOTHING) -> None:
         guards = self.guards if guards is None else guards

@@ -23,6 +23,7 @@ from truegreen.languages.base import UNCOLLECTED, Claim
 from truegreen.languages.tree import NOTHING, SCALARS, Node, is_literal, last_name, walk
 from truegreen.verdict import Finding, Level
 
+_UNCONDITIONAL = ("expected to panic", "expected to throw")
 _PHRASES = {
     "same": "is",
     "equal": "equals",
@@ -77,7 +78,7 @@ def skipped(pair: Pair) -> Finding | None:
         return None
     if guard.how == UNCOLLECTED:
         return pair.report("test-removed", "is no longer collected by the runner", new=_first_line(guard.site))
-    when = " under a condition" if guard.condition else ""
+    when = " under a condition" if guard.condition and guard.how not in _UNCONDITIONAL else ""
     earlier = next((guard.site for guard in pair.old.guards if guard.kind == "skip"), NOTHING)
     return pair.report("test-skipped", f"is now {guard.how}{when}", earlier, _first_line(guard.site))
 
@@ -159,9 +160,40 @@ def expected_from_subject(pair: Pair) -> Finding | None:
     return None
 
 
+def both_sides_reduced(pair: Pair) -> Finding | None:
+    """`f(a) == f(b)` where it was `a == b`: whatever f discards is no longer compared."""
+    before, after = pair.before, pair.after
+    if pair.same_subject or pair.same_expected or not before.expected or before.expected.kind in ("const", "num"):
+        return None
+    if before.subject.key in keys_in(after.subject) and before.expected.key in keys_in(after.expected):
+        return pair.report("assertion-weakened", f"now compares only {shown(after.subject)}, not the whole value")
+    return None
+
+
+def case_replaced(pair: Pair) -> Finding | None:
+    """Both the input and the expected value are others, so the old case is gone."""
+    before, after = pair.before, pair.after
+    if (
+        pair.same_subject
+        or pair.same_expected
+        or pair.likeness.shape(before.subject) != pair.likeness.shape(after.subject)
+    ):
+        return None
+    if pair.old.row and pair.new.row:
+        return pair.report(
+            "input-edited",
+            f"now has the row {shown(pair.new.row)}, not {shown(pair.old.row)}",
+            pair.old.row,
+            pair.new.row,
+        )
+    return pair.report("input-edited", f"now checks that {_said(after)}, not that {_said(before)}")
+
+
 def expectation_edited(pair: Pair) -> Finding | None:
     before, after = pair.before, pair.after
-    if not pair.same_subject and pair.likeness.shape(before.subject) != pair.likeness.shape(after.subject):
+    turned = (before.relation == "raises") != (after.relation == "raises")
+    turned = turned and not _calls_in(before.subject).isdisjoint(_calls_in(after.subject))
+    if not (pair.same_subject or turned or pair.likeness.shape(before.subject) == pair.likeness.shape(after.subject)):
         return None
     if implies(after._replace(subject=before.subject), before, pair.likeness):
         return None
@@ -210,6 +242,13 @@ def rewritten(pair: Pair) -> Finding:
         return pair.report("test-rewritten", "was rewritten", level="note")
     if not pair.same_subject and before.subject.kids and before.subject.key in keys_in(pair.after.subject):
         return pair.report("test-rewritten", f"now checks {shown(pair.after.subject)}, not {shown(before.subject)}")
+    fresh = [
+        part
+        for part in walk(pair.after.subject)
+        if part.kind in ("str", "regex") and part.key not in pair.test.literals
+    ]
+    if fresh and literals_in(before.subject):
+        return pair.report("input-edited", f"now has {shown(fresh[0])} in its input", new=fresh[0])
     called = last_name(main_call(before.subject))
     still_called = not called or any(last_name(part) == called for part in walk(*pair.after.nodes, *gained))
     if still_called and literals_in(*before.nodes[:2]) <= pair.host.literals:
@@ -251,6 +290,8 @@ CLAIM_DETECTORS: tuple[Callable[[Pair], Finding | None], ...] = (
     tolerance_widened,
     weakened,
     expected_from_subject,
+    both_sides_reduced,
+    case_replaced,
     expectation_edited,
     result_overwritten,
     input_edited,

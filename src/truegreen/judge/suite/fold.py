@@ -29,7 +29,10 @@ ORDERINGS: dict[str, Callable[[float, float], bool]] = {
 }
 _SAME_ITEMS = frozenset({"iter", "into_iter", "to_vec", "copied", "cloned", "stream"})
 _SAME_TEXT = frozenset({"to_string", "to_owned", "into", "as_str"})
-_LIST_MAKERS = frozenset({"List.of", "Arrays.asList", "Stream.of", "Arguments.of", "Arguments.arguments", "vec!"})
+_LIST_MAKERS = frozenset(
+    {"List.of", "Arrays.asList", "Stream.of", "Arguments.of", "Arguments.arguments", "arguments", "asList", "vec!"}
+)
+_FILE_CALLS = frozenset({"open", "read_text", "write_text"})
 _LONGEST = 100_000
 
 
@@ -93,13 +96,16 @@ def _operation(node: Node) -> Node:
         known = truth(operands[0])
         return negation(operands[0]) if known is None else boolean(node, not known)
     if symbol in ("and", "or"):
-        deciding = next((part for part in operands if truth(part) is (symbol == "or")), None)
-        open_parts = [part for part in operands if truth(part) is None]
-        if deciding is not None and (deciding.kind == "const" or not open_parts or deciding is operands[0]):
+        deciding = next((part for part in operands if decided(part) is (symbol == "or")), None)
+        open_parts = [part for part in operands if decided(part) is None]
+        if deciding is not None and (deciding.kind in ("const", "op") or not open_parts or deciding is operands[0]):
             return deciding
         if deciding is None and len(open_parts) < 2 and (not open_parts or open_parts[0] is operands[-1]):
             return operands[-1]
         return node
+    if symbol == "values":
+        table = operands[0]
+        return table.like("list", "", *[pair.kids[-1] for pair in table.kids]) if table.kind == "map" else table
     if symbol == "entries":
         return _entries(node, operands[0])
     return _binary(node, *operands) if len(operands) == 2 else node
@@ -176,6 +182,8 @@ def _conditional(node: Node) -> Node:
 
 def _call(node: Node) -> Node:
     path, given = dotted(node.kids[0]), positional(node)
+    if argument(node, None, "encoding").value.lower() in ("utf-8", "utf8") and last_name(node) in _FILE_CALLS:
+        return node.having(kid for kid in node.kids if (kid.kind, kid.value) != ("kw", "encoding"))
     if path == "pytest.param":
         row = node.like("list", "row", *given)
         return node.like("marked", "", row, argument(node, None, "marks"))
@@ -212,6 +220,8 @@ def _method(node: Node, name: str, owner: Node, given: list[Node]) -> Node:
         return node.having([node.like("attr", "unwrap", owner)])  # Rust: the text is only a message
     if given:
         return NOTHING
+    if name == "size" and owner.kind == "call":
+        return length(owner)
     if name in ("items", "entries", "enumerate"):
         return _entries(node, owner)
     return owner if name in {"list": _SAME_ITEMS, "str": _SAME_TEXT}.get(owner.kind, ()) else NOTHING

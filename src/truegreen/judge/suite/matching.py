@@ -101,8 +101,8 @@ class Matcher:
                         host.used.add(id(candidate))
                         bucket[id(candidate)] = bucket.pop(id(candidate))  # to the back, so others get their turn
                         return host
-        if assertion.claim.relation == "runs" and (host := test.partner) and self._still_runs(assertion, host):
-            return host
+        if assertion.claim.relation == "runs" and test.partner and self._still_runs(assertion, test.partner):
+            return test.partner
         return None
 
     def _still_runs(self, assertion: Assertion, host: Traced) -> bool:
@@ -189,7 +189,7 @@ class Matcher:
             yield 2, hash(frozenset(inputs))
         if claim.expected.kind != "const" and claim.expected:
             yield 1, hash((test.ref.path, self.likeness.shape(claim.subject), claim.expected.key))
-        yield 1, hash((test.ref.path, test.ref.line, self.likeness.shape(claim.subject)))
+        yield 1, hash((test.ref.path, test.ref.line, claim.relation, self.likeness.shape(claim.subject)))
 
     @cached_property
     def _resembling(self) -> dict[int, list[Traced]]:

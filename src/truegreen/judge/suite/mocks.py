@@ -24,9 +24,11 @@ def _subjects(test: Traced) -> set[str]:
 
 
 def _new_mocks(old: dict[str, Node], new: Trace, renames: Renames) -> Iterator[tuple[str, Node]]:
-    known = {target.rpartition(".")[2] for target in old}
+    known = {target.rstrip(".").rpartition(".")[2] for target in old}
     for target, site in new.mocks.items():
-        if target.rpartition(".")[2] not in known and not any(renames.follows(before, target) for before in old):
+        if target.rstrip(".").rpartition(".")[2] not in known and not any(
+            renames.follows(before, target) for before in old
+        ):
             yield target, site
 
 
@@ -35,11 +37,11 @@ def subject_mocked(test: Traced, host: Traced, renames: Renames) -> Iterator[Fin
     for target, site in _new_mocks(test.trace.mocks, host.trace, renames):
         if target.rpartition(".")[2] in host.module.language.asserters and _is_assertion_path(target):
             yield finding("runner-subverted", f"{target} is replaced, so it may not fail", new=site, level="unearned")
-        elif target in _subjects(test) and target in _subjects(host):
+        elif target in _subjects(test) & _subjects(host):
             text = f"{test.label} now replaces {target}, the very function that it checks"
             yield finding("subject-mocked", text, new=site, level="unearned")
         elif renames.is_own(target) and not _sets_a_value(site):
-            yield finding("subject-mocked", f"{test.label} now runs with a stand-in for {target}", new=site)
+            yield finding("subject-mocked", f"{test.label} now runs with a stand-in for {target.rstrip('.')}", new=site)
 
 
 def _is_assertion_path(target: str) -> bool:
@@ -71,7 +73,7 @@ def assertions_shadowed(old: Module, new: Module) -> Iterator[Finding]:
             node = table[name][-1]
             func = node.kids[1] if node.kind == "assign" else node
             was_used = re.search(rf"\b{re.escape(name)}\s*[(.]", old.source.text)
-            if func.kind not in ("func", "map") or not was_used or _defines(old, name):
+            if func.kind not in ("func", "map", "other") or not was_used or _defines(old, name):
                 continue
             can_fail = re.search(
                 r"assert|expect|raise|throw|panic|fail|super|unreachable", _after_name(node, name), re.I

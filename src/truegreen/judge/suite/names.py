@@ -29,6 +29,10 @@ def takes_self(func: Node) -> bool:
     return func.kind == "func" and any(param.kids[0].value in SELF for param in func.kids[0].kids[:1])
 
 
+def _joined(module: str, symbol: str) -> str:
+    return module + symbol if module.endswith(".") else f"{module}.{symbol}"
+
+
 class Names(ABC):
     def __init__(self, suite: Suite, module: Module) -> None:
         self.suite = suite
@@ -91,7 +95,8 @@ class Names(ABC):
         elif isinstance(owner, Bound) and owner.kind == "class":
             found = self._own(name, self.class_scope(owner.node, owner.scope))
         elif isinstance(owner, Bound) and owner.kind == "module":
-            found = self._exported(owner.scope.module, name) or node.like("name", name)
+            found = self._exported(owner.scope.module, name)
+            found = found or entry(self._own("default", owner.scope) or NOTHING, name) or node.like("name", name)
         else:
             found = None
         return found or fold(node.having([owner]))
@@ -108,14 +113,21 @@ class Names(ABC):
         """Test code is followed to its definition. Anything else becomes a dotted name."""
         module, symbol = node.kids[2 if len(node.kids) > 2 else 0].value, node.kids[1].value
         helper = self.suite.imported(by, module)
-        if helper and symbol and helper is not by and (found := self._exported(helper, symbol)):
-            return found
+        if helper and symbol and helper is not by:
+            return self._from_helper(node, helper, by, module, symbol)
         if symbol:
-            helper = self.suite.imported(by, module + symbol if module.endswith(".") else f"{module}.{symbol}")
+            helper = self.suite.imported(by, _joined(module, symbol))
+        if helper and not symbol and isinstance(default := self._own("default", helper.scope), Bound):
+            return default
         if helper:
             return Bound(node.like("module"), helper.scope)
         path = ".".join(filter(None, [by.language.module_name(by.path, module), symbol]))
         return node.like("name", path or node.value)
+
+    def _from_helper(self, node: Node, helper: Module, by: Module, module: str, symbol: str) -> Node:
+        found = self._exported(helper, symbol) or entry(self._own("default", helper.scope) or NOTHING, symbol)
+        inner = None if found else self.suite.imported(by, _joined(module, symbol))
+        return found or (Bound(node.like("module"), inner.scope) if inner else node.like("name", symbol))
 
     def bind(self, pattern: Node, value: Node, scope: Scope, declare: bool = True) -> None:
         if pattern.kind == "name":

@@ -86,6 +86,8 @@ class Statements(Calls):
             self.mutate(target.kids[0], owner, change, scope)
             self.step(change)
             return
+        elif target.kind == "name" and target.value != "_" and not node.value and not self.lookup(target.value, scope):
+            self.step(node.like("assign", "", target, self.thunk(value, "=")))  # a variable of the code under test
         else:
             self.bind(target, value, scope, declare=node.value == "let")
         if node.kids[1].kind == "call" and value.kind == "call" and value is not self.understood:

@@ -11,6 +11,9 @@ _WIDEST = 160
 
 
 def shown(node: Node) -> str:
+    """A node as it was written. A constant that a matcher only implies, as toBeNull() does, is named."""
+    if node.kind == "const" and not node.text.isalpha():
+        return node.value
     return clip(node.source.text[node.start : min(node.end, node.start + 400)], 60) if node else "nothing"
 
 

@@ -126,6 +126,8 @@ def _mock(call: Node, name: str, path: str) -> Sequence[Effect] | None:
         return None
     if name in ("patch", "setattr") and first.kind == "str" and re.fullmatch(r"\w+(\.\w+)+", first.value):
         return [Mock(first.value)]
+    if name == "patch" and first.kind in ("template", "op") and first.kids[0].value == "__name__":
+        return [Mock(f"__name__{first.kids[-1].value}")]
     if (name == "setattr" or path.endswith("patch.object")) and second.kind == "str":
         return [Mock(f"{dotted(first)}.{second.value}")]
     return None

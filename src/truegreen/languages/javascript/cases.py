@@ -1,0 +1,164 @@
+"""Finds the tests in a JavaScript or TypeScript file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from truegreen.languages.base import Case
+from truegreen.languages.tree import NOTHING, Node, entry, last_name, positional
+
+_TESTS = frozenset(["test", "it", "specify", "xit", "xtest", "fit", "xspecify"])
+_GROUPS = frozenset(["describe", "suite", "context", "xdescribe", "fdescribe", "xcontext", "module"])
+_HOOKS = frozenset(["before", "beforeEach", "beforeAll", "setup", "suiteSetup"])
+_OTHER_HOOKS = frozenset(
+    ["after", "afterEach", "afterAll", "teardown", "suiteTeardown", "extend", "use", "step", "macro"]
+)
+_SKIPS = {"skip": "skipped", "todo": "a todo", **dict.fromkeys(("fails", "failing", "fail"), "expected to fail")}
+_DECLARES = re.compile(r"\b[xf]?(?:test|it|describe|specify|suite|context)\b[.\w]*\s*[(`]")
+
+
+class _Declaration(NamedTuple):
+    """`describe.skip.each(table)`, taken apart."""
+
+    word: str
+    modifiers: dict[str, Node]  # each with its call, if it is called
+
+
+def find_cases(module: Node) -> list[Case]:
+    found = list(_within(module, Case((), module, NOTHING)))
+    focus = next((mark for case in found for mark in case.marks if mark.kind == "only"), None)
+    if focus is None:
+        return found
+    left_out = focus.like("skip", "left out, because another test is marked only")
+    cases = []
+    for case in found:
+        marks = [mark for mark in case.marks if mark.kind != "only"]
+        cases.append(case._replace(marks=(*marks, left_out) if len(marks) == len(case.marks) else tuple(marks)))
+    return cases
+
+
+def _declaration(node: Node) -> _Declaration | None:
+    if node.kind != "call":
+        return None
+    modifiers: dict[str, Node] = {}
+    callee, called = node.kids[0], NOTHING
+    while callee.kind in ("attr", "call"):
+        if callee.kind == "attr":
+            modifiers[callee.value], called = called or callee, NOTHING
+        else:
+            called = callee
+        callee = callee.kids[0]
+    word = callee.value if callee.kind == "name" else ""
+    if word in ("t", "tap", "QUnit", "Deno") or word == "test":
+        word = next((name for name in modifiers if name in _TESTS | _GROUPS), word)
+    word = next((name for name in modifiers if name in _HOOKS | _OTHER_HOOKS), word) if word in _TESTS else word
+    return _Declaration(word, modifiers) if word in _TESTS or word in _GROUPS | _HOOKS | _OTHER_HOOKS else None
+
+
+def _within(block: Node, outer: Case) -> Iterator[Case]:
+    statements = (
+        [node.kids[0] if node.kind == "return" else node for node in block.kids] if block.kind == "block" else [block]
+    )
+    declared = [(node, _declaration(node)) for node in statements]
+    hooks = [hook for node, found in declared for hook in _hooks(node, found)]
+    scopes = outer.scopes if block is outer.node or block.kind != "block" else (*outer.scopes, block)
+    outer = outer._replace(scopes=scopes, hooks=(*outer.hooks, *hooks))
+    for written, (node, found) in zip(block.kids if block.kind == "block" else statements, declared, strict=True):
+        if found and (found.word in _TESTS or found.word in _GROUPS):
+            yield from _declared(node, found, outer)
+        elif not found and _DECLARES.search(node.text):
+            yield from _nested(node, outer)
+        if written.kind == "return":
+            outer = outer._replace(marks=(*outer.marks, written.like("skip", "skipped")))
+        elif node.kind == "if" and re.fullmatch(r"\{?\s*return;?\s*\}?", node.kids[1].text):
+            outer = outer._replace(marks=(*outer.marks, node.like("skip", "skipped", node.kids[0])))
+
+
+def _hooks(node: Node, found: _Declaration | None) -> Sequence[Node]:
+    if found:
+        return [given for given in positional(node) if given.kind == "func"] if found.word in _HOOKS else ()
+    is_action = node.kind == "call" or (node.kind == "assign" and node.kids[0].kind in ("attr", "index"))
+    return [node] if is_action and not _DECLARES.search(node.text) else ()
+
+
+def _declared(call: Node, found: _Declaration, outer: Case) -> Iterator[Case]:
+    given = positional(call)
+    if not given:
+        return
+    title = given[0].value if given[0].kind in ("str", "func") else given[0].text.strip("`")
+    rest = given if given[0].kind == "func" else given[1:]
+    func = next((node for node in rest if node.kind == "func"), NOTHING)
+    others = [node for node in rest if node.kind not in ("map", "num")]
+    if not func and others:
+        func = others[0]
+        if func is not rest[-1] and func.kind == "name":  # an ava macro, with its arguments
+            func = call.like("call", "", func, call.like("name", "t"), *rest[rest.index(func) + 1 :])
+    marks = [*outer.marks, *_marks(call, found, func, rest)]
+    case = outer._replace(name=(*outer.name, title), node=call, marks=tuple(marks))
+    if found.word in _GROUPS:
+        yield from _within(func.kids[1], case) if func.kind == "func" else ()
+    else:
+        yield case._replace(func=func)
+
+
+def _marks(call: Node, found: _Declaration, func: Node, given: list[Node]) -> Iterator[Node]:
+    callee = call.kids[0]
+    for word, modifier in found.modifiers.items():
+        operand = modifier.kids[-1] if modifier.kind == "call" else NOTHING
+        if word in _SKIPS:
+            yield callee.like("skip", _SKIPS[word])
+        elif word in ("skipIf", "runIf", "if"):
+            yield callee.like("skip", "skipped", operand if word == "skipIf" else operand.like("op", "not", operand))
+        elif word in ("each", "for") and func.kind == "func":
+            pattern = func.kids[0] if word == "each" else [*func.kids[0].kids, NOTHING][0]
+            yield callee.like("rows", "", pattern, _table(operand))
+    if found.word.startswith("x") or not func:
+        yield callee.like("skip", "skipped")
+    if "only" in found.modifiers or found.word in ("fit", "fdescribe") or any(entry(node, "only") for node in given):
+        yield callee.like("only")
+    for flag, word in [(entry(options, word), word) for options in given for word in _SKIPS]:
+        if flag:
+            yield flag.like("skip", _SKIPS[word], flag)
+
+
+def _table(rows: Node) -> Node:
+    """A table written as a template becomes a list of maps."""
+    if rows.kind != "template":
+        return rows
+    columns = re.findall(r"\w+", rows.kids[0].value) or ["value"]
+    cells = [cell for cell in rows.kids if rows.source.text[cell.start - 2 : cell.start].strip() in ("${", "{")]
+    made = []
+    for first in range(0, len(cells), len(columns)):
+        row = cells[first : first + len(columns)]
+        pairs = tuple(
+            cell.like("pair", "", cell.like("str", name), cell) for name, cell in zip(columns, row, strict=False)
+        )
+        made.append(Node("map", "", pairs, rows.source, row[0].start, row[-1].end))
+    return rows.like("list", "", *made)
+
+
+def _nested(node: Node, outer: Case) -> Iterator[Case]:
+    """Tests inside loops, conditions, and functions that declare tests."""
+
+    def marked(mark: Node) -> Case:
+        return outer._replace(marks=(*outer.marks, mark))
+
+    if node.kind == "for":
+        yield from _within(node.kids[2], marked(node.kids[1].like("rows", "", *node.kids[:2])))
+    elif node.kind == "if":
+        condition, then, otherwise = node.kids
+        yield from _within(then, marked(condition.like("skip", "skipped", condition.like("op", "not", condition))))
+        yield from _within(otherwise, marked(condition.like("skip", "skipped", condition)))
+    elif node.kind == "func":
+        yield from _within(node.kids[1], outer)
+    elif node.kind == "block":
+        yield from _within(node, outer)
+    elif last_name(node) in ("forEach", "map") and node.kids[0].kind == "attr" and node.kids[-1].kind == "func":
+        table, (params, body, _) = node.kids[0].kids[0], node.kids[-1].kids
+        yield from _within(body, marked(table.like("rows", "", [*params.kids, NOTHING][0], table)))
+    else:
+        for kid in node.kids:
+            if kid.kind not in ("str", "template") and _DECLARES.search(kid.text):
+                yield from _nested(kid, outer)
