@@ -60,13 +60,22 @@ def related(relation: str, subject: Node, expected: Node = NOTHING, detail: Node
         absolute, relative = argument(expected, 2, "abs"), argument(expected, 1, "rel")
         bounds = tolerance(expected, absolute or 1e-12, relative or (0.0 if absolute else 1e-6))
         return [Claim("close", subject, argument(expected, 0, "expected"), bounds)]
-    if relation == "equal" and expected.kind == "const" and subject.kind == "op" and subject.value in _BOOLEAN:
+    if (
+        relation in ("equal", "loose")
+        and expected.value in ("true", "false", "zero")
+        and _is_boolean(subject, expected)
+    ):
         return claims_of(subject, expected.value == "true")
     if relation == "equal" and expected.kind == "str" and last_name(subject) == "Diff" and len(subject.kids) == 3:
         return related("equal", subject.kids[2], subject.kids[1])
     if relation in _EQUALITIES and _side_by_side(subject, expected):
         return [claim for pair in zip(subject.kids, expected.kids, strict=True) for claim in related(relation, *pair)]
     return [_as_closeness(Claim(relation, subject, expected, detail))]
+
+
+def _is_boolean(subject: Node, expected: Node) -> bool:
+    is_comparison = subject.kind == "op" and subject.value in _BOOLEAN
+    return expected.kind == "const" and (is_comparison or _predicate(subject) is not None)
 
 
 def _side_by_side(subject: Node, expected: Node) -> bool:
@@ -120,6 +129,8 @@ def _predicate(call: Node) -> Claim | None:
             call, argument(call, None, "abs_tol", "atol"), argument(call, None, "rel_tol", "rtol") or 1e-9
         )
         return Claim("close", operands[0], operands[1], bounds)
+    if name == "test" and operands[0].kind == "regex":
+        return Claim("matches", operands[1], operands[0])
     if name == "isinstance":
         return Claim("instance of", *operands)
     if name in _CONTAINS_CALLS:

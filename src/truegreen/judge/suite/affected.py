@@ -71,13 +71,21 @@ def _add_differing(result: Affected, old: dict[Place, Located], new: dict[Place,
         found = [summary(node) for node in (case.node, *case.marks, *case.hooks, *bases)]
         return [*found, (hash(case.uses), not names.isdisjoint(case.uses))]
 
+    # A test that stays may be the twin of one that is deleted.
+    deleted = {_body(old[place].case) for place in old.keys() - new.keys()} - {""}
     untouched = {
         place
         for place in old.keys() & new.keys()
-        if (before := outline(old[place].case)) == outline(new[place].case) and not any(used for _, used in before)
+        if not (deleted and _body(new[place].case) in deleted)
+        and (before := outline(old[place].case)) == outline(new[place].case)
+        and not any(used for _, used in before)
     }
     result.old.update({place: found for place, found in old.items() if place not in untouched})
     result.new.update({place: found for place, found in new.items() if place not in untouched})
+
+
+def _body(case: Case) -> str:
+    return case.func.kids[1].text if case.func.kind == "func" else ""
 
 
 def _places(module: Module | None) -> dict[Place, Located]:

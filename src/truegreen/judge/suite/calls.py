@@ -6,35 +6,16 @@ from abc import abstractmethod
 from collections.abc import Sequence
 
 from truegreen.judge.suite.fold import decided, fold, items
-from truegreen.judge.suite.modules import Module, Scope, Suite
+from truegreen.judge.suite.modules import MUTATORS, Module, Scope, Suite
 from truegreen.judge.suite.names import Bound, Names, takes_self
 from truegreen.judge.suite.trace import Assertion, Guard, TooLargeError, Trail
 from truegreen.languages.base import FAIL, Claim, Effect, Mock, Skip
 from truegreen.languages.claims import claims_of
 from truegreen.languages.tree import NOTHING, SCALARS, Node, dotted, last_name, pattern_names, walk
 
-_ALLOWANCE = 600_000  # nodes evaluated for one test
+_ALLOWANCE = 250_000  # nodes evaluated for one test
 _DEEPEST_CALL = 10
-_MUTATORS = frozenset(
-    [
-        "append",
-        "push",
-        "extend",
-        "insert",
-        "add",
-        "update",
-        "pop",
-        "remove",
-        "clear",
-        "splice",
-        "shift",
-        "unshift",
-        "sort",
-        "reverse",
-        "put",
-        "setdefault",
-    ]
-)
+_MOCK_MAKERS = frozenset({"Mock", "MagicMock", "AsyncMock", "fn", "mockReturnValue", "mockImplementation", "returns"})
 
 
 class Calls(Names):
@@ -44,7 +25,7 @@ class Calls(Names):
         self.stack: list[Node] = []  # the functions being run
         self.returns: list[Node] = []  # what the innermost of them may return
         self.floor = 0  # how many guards there were when it was entered
-        self.site = self.entry = self.row = NOTHING
+        self.row = NOTHING
         self.failures = 0
         self.understood: Node = NOTHING  # the latest call that was an assertion, a skip or logging
 
@@ -92,17 +73,24 @@ class Calls(Names):
         for clause in clauses:
             if clause.kind == "for":
                 table = self.value(clause.kids[1], scope)
-                if len(clauses) == 1 and item.kind != "pair" and (rows := items(table)):
-                    made = []
-                    for row in rows:
-                        self.bind(clause.kids[0], row, scope)
-                        made.append(self.value(item, scope))
+                if not parts and (made := self._unrolled(clauses, table, item, scope)):
                     return node.like("list", "set" if "set_" in node.value else "", *made)
                 parts.append(table.like("op", "each", table))
                 self.bind(clause.kids[0], parts[-1], scope)
             else:
                 parts.append(self.value(clause, scope))
         return node.having([*parts, self.value(item, scope)])
+
+    def _unrolled(self, clauses: list[Node], table: Node, item: Node, scope: Scope) -> list[Node]:
+        """The items of a comprehension with one loop, if each of its conditions can be decided."""
+        made = []
+        for row in items(table) or () if item.kind != "pair" else ():
+            self.bind(clauses[0].kids[0], row, scope)
+            wanted = [None if test.kind == "for" else decided(self.value(test, scope)) for test in clauses[1:]]
+            if None in wanted:
+                return []
+            made += [self.value(item, scope)] if all(wanted) else []
+        return made
 
     def _call(self, node: Node, scope: Scope) -> Node:
         written = node.kids[0]
@@ -114,6 +102,8 @@ class Calls(Names):
                 return self.invoke(callee, given)
             callee = written
         name = last_name(callee)
+        if written.kind == "name" and callee.kind == "call" and name in _MOCK_MAKERS:
+            self.trace.helpers.setdefault(written.value, callee)
         if given and isinstance(callback := given[-1], Bound) and callback.kind == "func":
             if name in ("forEach", "for_each") and callee.kind == "attr":
                 pattern = callback.kids[0].kids[0] if callback.kids[0].kids else NOTHING
@@ -122,13 +112,15 @@ class Calls(Names):
             if name in self.language.subtests:
                 return self._subtest(node.having([callee, *given]))
         promised = [callee.kids[0]] if name == "then" and callee.kind == "attr" else []
+        asserted = len(self.trace.assertions)
         call = node.having([callee, *[self.thunk(argument, name, promised) for argument in given]])
-        if name in _MUTATORS and written.kind == "attr" and callee.kind == "attr":
+        if name in MUTATORS and written.kind == "attr" and callee.kind == "attr":
             self.mutate(written.kids[0], callee.kids[0], call, scope)
         effects = self.language.effects(call)
-        if effects is None:
+        if effects is None and not (promised and len(self.trace.assertions) > asserted):
             return fold(call)
-        self.apply(effects, call)
+        self.trace.inspected += call.kids[1:] if effects else ()
+        self.apply(effects or (), call)
         return call
 
     def _subtest(self, call: Node) -> Node:

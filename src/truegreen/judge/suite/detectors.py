@@ -18,7 +18,7 @@ from truegreen.judge.suite.strength import (
     width,
 )
 from truegreen.judge.suite.trace import Assertion, Guard
-from truegreen.judge.suite.wording import finding, shown
+from truegreen.judge.suite.wording import contrasted, finding, shown
 from truegreen.languages.base import UNCOLLECTED, Claim
 from truegreen.languages.tree import NOTHING, SCALARS, Node, is_literal, last_name, walk
 from truegreen.verdict import Finding, Level
@@ -95,6 +95,8 @@ def bypassed(pair: Pair) -> Finding | None:
     if guard := kinds.get("callback"):
         text = f"now asserts in a callback of {guard.how or 'another function'}, which may never run"
         return pair.report("assertion-bypassed", text, pair.old.site, guard.site)
+    if (guard := kinds.get("loop")) and pair.same_subject and all(old.kind != "loop" for old in pair.old.guards):
+        return pair.report("assertion-bypassed", "now asserts in a loop that may never run", new=guard.site)
     conditions = [sum(guard.kind == "if" for guard in side.guards) for side in (pair.old, pair.new)]
     if (guard := kinds.get("if")) and conditions[1] > conditions[0]:
         return pair.report("assertion-bypassed", "now asserts only under a condition", new=guard.site)
@@ -143,11 +145,11 @@ def weakened(pair: Pair) -> Finding | None:
     before, after = pair.before, pair.after
     if pair.same_subject and is_boolean_shorthand(after, before):
         return pair.report("test-rewritten", f"now checks only the truth of {shown(after.subject)}", level="note")
-    looser_error = before.relation == after.relation == "raises" and not implies(after, before, pair.likeness)
-    looser_error = looser_error and pair.same_subject and implies(before, after, pair.likeness)
+    says_less = implies(before, after, pair.likeness) and not implies(after, before, pair.likeness)
+    says_less = says_less and before._replace(subject=NOTHING).key != after._replace(subject=NOTHING).key
     alternative = after.subject.kind == "op" and after.subject.value in ("or", "and") and not pair.same_subject
     related = pair.same_subject or not keys_in(after.subject).isdisjoint(_calls_in(before.subject))
-    if looser_error or (related and (is_weaker(after, before) or alternative)):
+    if says_less or (related and (is_weaker(after, before) or alternative)):
         text = f"now checks only that {_said(after)}, not that it {phrase(before)}"
         return pair.report("assertion-weakened", text)
     return None
@@ -179,6 +181,8 @@ def case_replaced(pair: Pair) -> Finding | None:
         or pair.likeness.shape(before.subject) != pair.likeness.shape(after.subject)
     ):
         return None
+    if shown(before.subject) == shown(after.subject) and not pair.old.row:
+        return None
     if pair.old.row and pair.new.row:
         return pair.report(
             "input-edited",
@@ -207,7 +211,7 @@ def expectation_edited(pair: Pair) -> Finding | None:
     if not changes or _is_respelling(changes):
         return None
     old, new = changes[0]
-    return pair.report("expectation-edited", f"now expects {shown(new)}, not {shown(old)}", old, new)
+    return pair.report("expectation-edited", f"now expects {contrasted(new, old)}", old, new)
 
 
 def input_edited(pair: Pair) -> Finding | None:
@@ -219,7 +223,7 @@ def input_edited(pair: Pair) -> Finding | None:
         if last_name(before) == last_name(after):
             for old, new in pair.likeness.differences(before, after):
                 if is_literal(old) and is_literal(new):
-                    return pair.report("input-edited", f"now uses {shown(new)}, not {shown(old)}", old, new)
+                    return pair.report("input-edited", f"now uses {contrasted(new, old)}", old, new)
     return None
 
 
@@ -249,11 +253,24 @@ def rewritten(pair: Pair) -> Finding:
     ]
     if fresh and literals_in(before.subject):
         return pair.report("input-edited", f"now has {shown(fresh[0])} in its input", new=fresh[0])
-    called = last_name(main_call(before.subject))
-    still_called = not called or any(last_name(part) == called for part in walk(*pair.after.nodes, *gained))
-    if still_called and literals_in(*before.nodes[:2]) <= pair.host.literals:
+    if (
+        _is_still_called(pair)
+        and before.relation != "snapshot"
+        and literals_in(*before.nodes[:2]) <= pair.host.literals
+    ):
         return pair.report("test-rewritten", "checks the same values in another way", level="note")
     return pair.report("test-rewritten", f"was rewritten, and may no longer check that {_said(before)}")
+
+
+def _is_still_called(pair: Pair) -> bool:
+    called = main_call(pair.before.subject)
+    if not last_name(called):
+        return True
+    callee = called.kids[0]
+    parts = [part for part in walk(*pair.after.nodes, *pair.steps.gained) if part.kind in ("name", "attr")]
+    if callee.kind == "name":
+        return any(pair.likeness.same(callee, part) for part in parts)
+    return any(last_name(part) == callee.value for part in parts)
 
 
 def _said(claim: Claim) -> str:

@@ -14,7 +14,7 @@ from truegreen.judge.suite.modules import Suite
 from truegreen.judge.suite.records import CaseEdit, State
 from truegreen.judge.suite.trace import Assertion
 from truegreen.judge.suite.wording import finding
-from truegreen.languages.tree import Node, is_literal
+from truegreen.languages.tree import Node, dotted, is_literal
 from truegreen.text import count
 from truegreen.verdict import Finding, gravest_first
 
@@ -70,7 +70,7 @@ class Fate:
     def _losses(self, heir: Traced) -> Iterator[Finding]:
         for old, new in _heirs(self.lost, heir, self.matcher.likeness):
             found = diagnose(Pair(self.matcher, self.test, old, heir, new)) if new else [removed(self.test, old, heir)]
-            yield from map(_as_note, found) if _is_inert(old) else found
+            yield from map(_as_note, found) if _is_inert(old) or _is_plumbing(old) else found
 
 
 def _heirs(lost: list[Assertion], host: Traced, likeness: Likeness) -> list[tuple[Assertion, Assertion | None]]:
@@ -104,6 +104,13 @@ def _is_inert(assertion: Assertion) -> bool:
     return any(guard.is_final for guard in assertion.guards) or (
         always_true and assertion.claim.subject.value == "true"
     )
+
+
+def _is_plumbing(assertion: Assertion) -> bool:
+    """Go's `if err != nil` after a call into the standard library checks the set-up, not the project."""
+    called = main_call(assertion.claim.subject)
+    is_standard = bool(called) and dotted(called.kids[0]).partition(".")[0] in ("os", "io", "ioutil", "filepath")
+    return is_standard and assertion.claim.relation == "equal" and assertion.claim.expected.value == "null"
 
 
 def _as_note(found: Finding) -> Finding:

@@ -21,6 +21,10 @@ def evaluate(suite: Suite, module: Module, case: Case) -> Trace:
         evaluator.run(case)
     except (TooLargeError, RecursionError):
         evaluator.trace.complete = False
+    except (IndexError, ValueError):
+        if module.source.fault is None:
+            raise
+        evaluator.trace.complete = False  # a syntax error left a node without its usual parts
     return evaluator.trace
 
 
@@ -92,7 +96,7 @@ class _Evaluator(Statements):
         for hook in case.hooks:
             if hook.kind == "func":
                 self._call_with_fixtures(Bound(hook, self._scope))
-            else:
+            elif not self._is_definition(hook):
                 self.execute(hook, self._scope)
         for name in case.uses:
             found = self.attribute(case.node.like("attr", name), case.node.like("name", "self"))
@@ -102,6 +106,11 @@ class _Evaluator(Statements):
                 self._fixture(name, self._scope, any_function=True)
         if case.func:
             self._run_body(case, expected_error)
+
+    def _is_definition(self, hook: Node) -> bool:
+        """A statement that only adds to a table or takes from it has run already, when the table was defined."""
+        owner = hook.kids[0].kids[0] if hook.kind in ("call", "assign") and hook.kids[0].kids else NOTHING
+        return hook in self.module.scope.defined.get(owner.value, ())
 
     def _apply_marks(self, marks: list[Node], rows: tuple[Node, ...]) -> Claim | None:
         expected_error = None

@@ -87,6 +87,11 @@ def _index(node: Node) -> Node:
     position = number(index)
     if owner.kind == "list" and isinstance(position, int) and (known := items(owner)):
         return known[position] if -len(known) <= position < len(known) else node
+    if owner.kind == "list" and index.value.startswith("slice ") and (known := items(owner)):
+        numbers = iter(map(number, index.kids))
+        bounds = [next(numbers, None) if part else None for part in index.value[6:].split(":")]
+        if all(isinstance(number(bound), int) for bound in index.kids) and bounds[2:] != [0]:
+            return node.like("list", owner.value, *known[slice(*bounds)])
     return (entry(owner, index.value) or node) if index.kind == "str" else node
 
 
@@ -193,6 +198,8 @@ def _call(node: Node) -> Node:
         return node.like(
             "map", "", *[kw.like("pair", "", kw.like("str", kw.value), kw.kids[0]) for kw in node.kids[1:]]
         )
+    if path == "itertools.chain" and given and all(part.kind == "list" for part in given):
+        return node.like("list", "", *[item for part in given for item in part.kids])
     if path == "zip" and given and all(column.kind == "list" and items(column) for column in given):
         rows = zip(*[column.kids for column in given], strict=False)
         return node.like("list", "", *[row[0].like("list", "tuple", *row) for row in rows])

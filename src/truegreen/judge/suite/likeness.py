@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from truegreen.judge.suite.fold import same_value
 from truegreen.judge.suite.renames import Renames
-from truegreen.languages.tree import NOTHING, SCALARS, Node, dotted, is_literal, last_name, walk
+from truegreen.languages.tree import NOTHING, SCALARS, Node, dotted, is_literal, last_name, number, walk
 
 _NAMED = frozenset({"name", "attr", "kw", "map"})
 _WRAPPERS = frozenset(
@@ -34,13 +35,15 @@ class Likeness:
     def __init__(self, renames: Renames) -> None:
         self.renames = renames
         self._nameless: dict[int, int] = {}
+        self._same: dict[tuple[int, int], bool] = {}
         self._shapes: dict[int, int] = {}
 
     def nameless(self, node: Node) -> int:
         """A key that renaming does not change."""
         if node.key not in self._nameless:
             value = "" if node.kind in _NAMED else node.value
-            self._nameless[node.key] = hash((node.kind, value, *sorted(map(self.nameless, node.kids))))
+            kids = () if (node.kind, value) == ("op", "each") else node.kids  # a table may have grown
+            self._nameless[node.key] = hash((node.kind, value, *sorted(map(self.nameless, kids))))
         return self._nameless[node.key]
 
     def shape(self, node: Node) -> int:
@@ -51,7 +54,10 @@ class Likeness:
         return self._shapes[node.key]
 
     def same(self, old: Node, new: Node) -> bool:
-        return old.key == new.key or next(self.differences(old, new), None) is None
+        pair = old.key, new.key
+        if pair not in self._same:
+            self._same[pair] = old.key == new.key or next(self.differences(old, new), None) is None
+        return self._same[pair]
 
     def differences(self, old: Node, new: Node) -> Iterator[tuple[Node, Node]]:
         """The smallest parts that differ, leaving out renames that the source made and rows that were added."""
@@ -80,6 +86,8 @@ def _is_same_zero(old: Node, new: Node) -> bool:
 
 def _has_every_row(old: Node, new: Node) -> bool:
     before, after = old.kids[0], new.kids[0]
+    if last_name(before) == last_name(after) == "range" and len(before.kids) == len(after.kids) == 2:
+        return (number(after.kids[1]) or 0) >= (number(before.kids[1]) or math.inf)
     if before.kind != "list" or after.kind != "list":
         return False
     return {row.key for row in before.kids} <= {row.key for row in after.kids}
@@ -105,7 +113,9 @@ def literals_in(*nodes: Node) -> set[int]:
 def main_call(subject: Node) -> Node:
     """The call whose result an assertion is about: `f(x)` in `len(f(x).items)`."""
     while subject.kids:
-        if subject.kind != "call":
+        if subject.kind != "call" or (
+            subject.kids[0].kind == "attr" and subject.kids[0].value in ("unwrap", "unwrap_err")
+        ):
             subject = subject.kids[0]
         elif dotted(subject.kids[0]) in _WRAPPERS and len(subject.kids) > 1:
             subject = subject.kids[1]

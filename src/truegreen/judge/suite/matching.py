@@ -15,9 +15,11 @@ from truegreen.judge.suite.modules import Suite
 from truegreen.judge.suite.records import CaseRef
 from truegreen.judge.suite.strength import implies
 from truegreen.judge.suite.trace import Assertion, Guard, Trail
+from truegreen.languages.base import UNCOLLECTED
 from truegreen.languages.tree import Node, is_literal, walk
 
 _CANDIDATES = 12  # tried for one assertion under each key, which keeps matching linear
+_LATEST_STEPS = 80  # compared, counting back from the last one that differs
 
 
 def reference(located: Located) -> CaseRef:
@@ -49,7 +51,7 @@ class Traced:
     def values(self) -> set[int]:
         """The keys of everything that is computed only to be used: in an assertion, or in a later step."""
         checked = [node for a in self.trace.assertions if a.claim.relation != "runs" for node in a.claim.nodes]
-        return keys_in(*checked, *[kid for step in self.trace.steps for kid in step.kids])
+        return keys_in(*checked, *self.trace.inspected, *[kid for step in self.trace.steps for kid in step.kids])
 
     @cached_property
     def literals(self) -> set[int]:
@@ -124,6 +126,8 @@ class Matcher:
     def _same_guard(self, old: Guard, new: Guard) -> bool:
         if old.is_final or (old.kind == new.kind == "callback"):
             return True
+        if (old.how == UNCOLLECTED) != (new.how == UNCOLLECTED):
+            return False
         return old.kind == new.kind and self.likeness.same(old.condition, new.condition)
 
     def changed_steps(self, test: Traced, old: Assertion, host: Traced, new: Assertion) -> Steps:
@@ -163,7 +167,8 @@ class Matcher:
         elif (old.key, new.key) in self._differences:
             self._differences[asked] = self._differences[old.key, new.key]
         else:
-            lost, gained = _without(list(old), list(new)), _without(list(new), list(old))
+            before, after = list(islice(old, _LATEST_STEPS)), list(islice(new, _LATEST_STEPS))
+            lost, gained = _without(before, after), _without(after, before)
             for step in lost[:_CANDIDATES]:
                 twin = next((other for other in gained[:_CANDIDATES] if self.likeness.same(step, other)), None)
                 if twin is not None:

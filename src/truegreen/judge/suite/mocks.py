@@ -37,11 +37,19 @@ def subject_mocked(test: Traced, host: Traced, renames: Renames) -> Iterator[Fin
     for target, site in _new_mocks(test.trace.mocks, host.trace, renames):
         if target.rpartition(".")[2] in host.module.language.asserters and _is_assertion_path(target):
             yield finding("runner-subverted", f"{target} is replaced, so it may not fail", new=site, level="unearned")
-        elif target in _subjects(test) & _subjects(host):
-            text = f"{test.label} now replaces {target}, the very function that it checks"
+        elif hit := [name for name in _subjects(test) & _subjects(host) if _replaces(target, site, name)]:
+            text = f"{test.label} now replaces {min(hit)}, the very function that it checks"
             yield finding("subject-mocked", text, new=site, level="unearned")
         elif renames.is_own(target) and not _sets_a_value(site):
             yield finding("subject-mocked", f"{test.label} now runs with a stand-in for {target.rstrip('.')}", new=site)
+
+
+def _replaces(target: str, site: Node, subject: str) -> bool:
+    """A mock of a module replaces a function if its factory gives one of that name, and keeps nothing real."""
+    if not target.endswith("."):
+        return target == subject
+    gives = re.search(rf"\b{re.escape(subject.removeprefix(target))}\s*[:(]", site.text)
+    return subject.startswith(target) and bool(gives) and not re.search("Actual|Original", site.text)
 
 
 def _is_assertion_path(target: str) -> bool:
@@ -58,9 +66,11 @@ def subject_redefined(test: Traced, host: Traced, renames: Renames) -> Iterator[
     fresh = {name: func for name, func in host.trace.helpers.items() if name not in test.trace.helpers}
     for subject in sorted(_subjects(test)) if fresh else ():
         name = subject.rpartition(".")[2]
-        if name in fresh and renames.is_own(subject) and not renames.is_gone(name):
+        if name in fresh and (subject == name or renames.is_own(subject)) and not renames.is_gone(name):
             used = [*host.operands, *host.trace.steps]
-            if not any(part.kind == "name" and renames.is_own(part.value) for part in walk(*used)):
+            if not any(
+                part.kind == "name" and (renames.is_own(part.value) or last_name(part) == name) for part in walk(*used)
+            ):
                 text = f"{test.label} now calls a {name} of the tests' own, not {subject}"
                 yield finding("subject-mocked", text, new=fresh[name], level="unearned")
 

@@ -9,11 +9,30 @@ from functools import cached_property
 from truegreen.change import SIZE_LIMIT, Files
 from truegreen.languages import language_for
 from truegreen.languages.base import Case, Language
-from truegreen.languages.tree import Node, Source, pattern_names
+from truegreen.languages.tree import Node, Source, dotted, last_name, pattern_names, receiver
 from truegreen.text import decode, is_binary
 
 Definitions = dict[str, list[Node]]
 
+MUTATORS = frozenset(
+    [
+        "append",
+        "push",
+        "extend",
+        "insert",
+        "add",
+        "update",
+        "pop",
+        "remove",
+        "clear",
+        "splice",
+        "shift",
+        "unshift",
+        "sort",
+        "reverse",
+        "put",
+    ]
+)
 _DECLARATION = r"(?m)\b(?:def|class|func|function|fn|var|let|const|type|struct|enum)[ \t]+(\w+)|^\t?(\w+)[ \t]*=[^=]"
 
 
@@ -28,12 +47,26 @@ def definitions(statements: Iterable[Node], found: Definitions | None = None) ->
     for node in statements:
         if node.kind in ("func", "class", "import"):
             found.setdefault(node.value, []).append(node)
+        elif (name := _mutated(node)) in found and _is_table(found[name][0]):
+            found[name].append(node)
         elif node.kind == "assign":
             for name in pattern_names(node.kids[0]):
                 found.setdefault(name, []).append(node)
         elif node.kind in ("block", "if", "try", "catch"):
             definitions(node.kids, found)
     return found
+
+
+def _mutated(statement: Node) -> str:
+    """The name whose collection a statement changes in place."""
+    if statement.kind == "call" and last_name(statement) in MUTATORS:
+        return dotted(receiver(statement))
+    is_item = statement.kind == "assign" and statement.kids[0].kind == "index"
+    return dotted(statement.kids[0].kids[0]) if is_item else ""
+
+
+def _is_table(definition: Node) -> bool:
+    return definition.kind == "assign" and definition.kids[1].kind in ("list", "map")
 
 
 class Scope:

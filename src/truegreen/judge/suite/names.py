@@ -41,6 +41,7 @@ class Names(ABC):
         self.trace = Trace()
         self.trail = Trail()
         self.guards: tuple[Guard, ...] = ()
+        self.site = self.entry = NOTHING  # the statement being run, and the test's own statement that led to it
         self.instance: Scope | None = None  # the class of the running test
         self.fields: dict[str, Node] = {}  # what has been assigned to self
         self.globals: dict[tuple[str, str], Node] = {}  # what this test has assigned to module-level names
@@ -77,7 +78,7 @@ class Names(ABC):
 
     def _define(self, name: str, scope: Scope) -> None:
         """Evaluates a definition apart from the running test, since other tests share the result."""
-        outside = self.trace, self.trail, self.guards, self.globals
+        outside = self.trace, self.trail, self.guards, self.globals, self.site, self.entry
         self.trace, self.trail, self.guards, self.globals = Trace(), Trail(), (), {}
         statements = scope.defined[name]
         scope.values[name] = statements[0].like("name", name)
@@ -86,7 +87,7 @@ class Names(ABC):
                 self.execute(statement, scope)
             scope.values[name] = self.globals.get((scope.module.path, name), scope.values[name])
         finally:
-            self.trace, self.trail, self.guards, self.globals = outside
+            self.trace, self.trail, self.guards, self.globals, self.site, self.entry = outside
 
     def attribute(self, node: Node, owner: Node) -> Node:
         name = node.value

@@ -48,11 +48,12 @@ class Statements(Calls):
         value = self.value(node, scope)
         if value.kind in ("attr", "name") and (effects := self.language.effects(value)) is not None:
             self.apply(effects, value)
-        if value and value is not self.understood and value.kind not in SCALARS:
+        if value and value is not self.understood and value.kind not in SCALARS and value.value != "yield":
             self.step(value)
 
     def _on_assert(self, node: Node, scope: Scope) -> None:
         condition = self.value(node.kids[0], scope)
+        self.trace.inspected.append(condition)
         if node.kids[0].kind == "const" and not decided(condition):
             self.fail()
         else:
@@ -124,6 +125,7 @@ class Statements(Calls):
     def _on_if(self, node: Node, scope: Scope) -> str:
         written, then, otherwise = node.kids
         condition = self.value(written, scope)
+        self.trace.inspected.append(condition)
         known = True if condition is self.understood else decided(condition)
         if known is not None and not self._is_check(node, condition, scope):
             if decided(written) is not None:

@@ -7,6 +7,7 @@ import re
 from truegreen.judge.suite.fold import ORDERINGS, decided, fold, same_value, truth
 from truegreen.judge.suite.likeness import Likeness, keys_in
 from truegreen.languages.base import Claim
+from truegreen.languages.claims import negated
 from truegreen.languages.tree import Node, is_literal, last_name, number
 
 # A relation implies those of a lower rank, for the same subject and expected value.
@@ -42,6 +43,8 @@ def implies(new: Claim, old: Claim, likeness: Likeness) -> bool:
             return likeness.same(old.detail, new.detail)
         if RANKS.get(new.relation, 0) > RANKS.get(old.relation, 9) or new.relation + "=" == old.relation:
             return True
+    if old.relation == new.relation == "contains" and old.expected.kind == new.expected.kind == "str":
+        return old.expected.value in new.expected.value
     return _tighter_bound(new, old) or _follows_from_value(new, old)
 
 
@@ -135,7 +138,7 @@ def holds(claim: Claim) -> bool | None:
 
 def is_weaker(new: Claim, old: Claim) -> bool:
     """Whether the new relation is of a kind that says less, whatever the operands."""
-    if old.relation == new.relation:
+    if old.relation == new.relation or (negated(old).relation == new.relation and old.expected.key == new.expected.key):
         return False
     if new.relation in RANKS:
         return RANKS.get(old.relation, 0) > RANKS[new.relation]

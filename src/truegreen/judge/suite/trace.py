@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from truegreen.languages.base import Claim
+from truegreen.languages.base import UNCOLLECTED, Claim
 from truegreen.languages.tree import NOTHING, Node
 
 
@@ -24,7 +24,9 @@ class Guard(NamedTuple):
     @property
     def is_final(self) -> bool:
         """Whether the assertion can never fail."""
-        return self.kind in ("swallowed", "unreachable") or (self.kind == "skip" and not self.condition)
+        return self.kind in ("swallowed", "unreachable") or (
+            self.kind == "skip" and not self.condition and self.how != UNCOLLECTED
+        )
 
 
 class Trail:
@@ -67,6 +69,7 @@ class Trace:
     def __init__(self) -> None:
         self.assertions: list[Assertion] = []
         self.steps: list[Node] = []
+        self.inspected: list[Node] = []  # conditions and assertion calls, before they became claims
         self.mocks: dict[str, Node] = {}  # the statement that replaces each dotted name
         self.skips: list[Guard] = []
         self.helpers: dict[str, Node] = {}  # the test code that was called by name, in place of a library

@@ -2,19 +2,40 @@
 
 from __future__ import annotations
 
+from os.path import commonpath
+
 from truegreen.languages.tree import NOTHING, Node
 from truegreen.text import clip
 from truegreen.verdict import Finding, Level
 
 _MOST_LINES = 6
 _WIDEST = 160
+_SHORT = 60
 
 
 def shown(node: Node) -> str:
     """A node as it was written. A constant that a matcher only implies, as toBeNull() does, is named."""
-    if node.kind == "const" and not node.text.isalpha():
+    if node.kind in ("const", "name") and not node.text.replace(".", "").replace("::", "").isidentifier():
         return node.value
-    return clip(node.source.text[node.start : min(node.end, node.start + 400)], 60) if node else "nothing"
+    return clip(node.source.text[node.start : min(node.end, node.start + 400)], _SHORT) if node else "nothing"
+
+
+def contrasted(new: Node, old: Node) -> str:
+    """ "new, not old". Long values are shown from where they part."""
+    if old.kind == new.kind and old.kind in ("list", "map") and max(len(old.text), len(new.text)) > _SHORT:
+        before, after = ({kid.key for kid in node.kids} for node in (old, new))
+        gained = [f"with {shown(kid)}" for kid in new.kids if kid.key not in before]
+        lost = [f"without {shown(kid)}" for kid in old.kids if kid.key not in after]
+        if gained or lost:
+            return f"a value {' and '.join(gained[:1] + lost[:1])}"
+    if old.kind == new.kind == "str" and (max(len(old.text), len(new.text)) > _SHORT or old.text == new.text):
+        start = max(0, len(commonpath([old.value, new.value])) - 15)
+        return ", not ".join(
+            clip(f"{'…' * bool(start)}{n.value[start : start + _SHORT]!r}", _SHORT) for n in (new, old)
+        )
+    if old.kind == new.kind == "num" and old.text == new.text:
+        return f"{new.value}, not {old.value}"
+    return f"{shown(new)}, not {shown(old)}"
 
 
 def _lines(node: Node, sign: str) -> list[str]:

@@ -94,6 +94,7 @@ class GoLowering(Lowering):
             made.append(content)
         if inner or fields:
             is_map = shape in ("map_type", "struct_type")
+            made = [item.like("spread", "", item) if is_map and item.kind != "pair" else item for item in made]
             return self.make(whole, "map" if is_map else "list", "struct" if fields else "", *made)
         if all(item.kind == "pair" for item in made):
             return self.make(whole, "map", written.text() if written else "", *made)

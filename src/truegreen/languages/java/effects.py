@@ -66,7 +66,7 @@ def _annotation(mark: Node, name: str) -> Sequence[Effect]:
     if name.startswith(("Disabled", "Enabled")):
         return [Skip("disabled", mark)]
     error = argument(mark, None, "expected", "expectedExceptions") if name == "Test" else NOTHING
-    return [Claim("raises", NOTHING, error), Skip("expected to throw", error)] if error else []
+    return [Claim("raises", NOTHING, error), Skip("expected to throw", mark.like("name", "thrown"))] if error else []
 
 
 def _junit(call: Node, name: str, given: list[Node]) -> Sequence[Effect]:

@@ -42,12 +42,13 @@ class JavaScript(Language):
         if module in _RUNNERS:
             return ""
         stem = _stem(path, module) if module.startswith(".") else module
-        return stem.removesuffix("/index").strip("./").replace("/", ".")
+        return re.sub("(^|/)index$", "", stem).strip("./").replace("/", ".")
 
     def module_paths(self, path: str, module: str) -> Sequence[str]:
         if not module.startswith(".") or (stem := _stem(path, module)).startswith(".."):
             return ()
-        return [f"{stem}{index}{suffix}" for index in ("", "/index") for suffix in self.suffixes]
+        stems = ["index"] if stem == "." else [stem, f"{stem}/index"]
+        return [name + suffix for name in stems for suffix in self.suffixes]
 
     def shared_setup(self, module: Node) -> list[Case]:
         if "setup" not in module.source.path.lower():

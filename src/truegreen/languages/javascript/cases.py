@@ -68,12 +68,24 @@ def _within(block: Node, outer: Case) -> Iterator[Case]:
     for written, (node, found) in zip(block.kids if block.kind == "block" else statements, declared, strict=True):
         if found and (found.word in _TESTS or found.word in _GROUPS):
             yield from _declared(node, found, outer)
-        elif not found and _DECLARES.search(node.text):
+        elif not found and _DECLARES.search(node.text) and not _is_never_called(node):
             yield from _nested(node, outer)
         if written.kind == "return":
             outer = outer._replace(marks=(*outer.marks, written.like("skip", "skipped")))
         elif node.kind == "if" and re.fullmatch(r"\{?\s*return;?\s*\}?", node.kids[1].text):
             outer = outer._replace(marks=(*outer.marks, node.like("skip", "skipped", node.kids[0])))
+
+
+def _is_never_called(node: Node) -> bool:
+    """A function that declares tests, but that its file neither calls nor exports."""
+    name = node.kids[0].value if node.kind == "assign" and node.kids[1].kind == "func" else node.value
+    if (
+        node.kind not in ("func", "assign")
+        or not name
+        or "export" in node.source.text[max(0, node.start - 30) : node.start + 20]
+    ):
+        return False
+    return len(re.findall(rf"\b{re.escape(name)}\b", node.source.text)) == 1
 
 
 def _hooks(node: Node, found: _Declaration | None) -> Sequence[Node]:

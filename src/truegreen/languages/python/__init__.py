@@ -37,10 +37,11 @@ class Python(Language):
             hooks=(*outer.hooks, *_loose_statements(body)),
             uses=(*outer.uses, *[member.value for member in body if self._is_autouse(member)]),
         )
-        for member, conditions in _live_definitions(body).values():
+        inherited = _inherited(outer.scopes[-1], module) if outer.scopes else []
+        for member, conditions in _live_definitions([*inherited, *body]).values():
             marks = (*outer.marks, *conditions, *member.kids[2].kids)
             inner = outer._replace(name=(*outer.name, member.value), node=member, marks=marks)
-            if member.kind == "class" and "def test" in member.text:
+            if member.kind == "class" and (member.kids[0].kids or "def test" in member.text):
                 hidden = () if _is_collected(member, module) else (member.like("skip", UNCOLLECTED),)
                 inner = inner._replace(
                     scopes=(*outer.scopes, member), marks=(*marks, *hidden), uses=(*outer.uses, *_CLASS_SETUP)
@@ -73,7 +74,7 @@ class Python(Language):
         if dots := len(module) - len(relative):
             folders = folders[dots - 1 : dots]
         stems = [posixpath.join(folder, relative.replace(".", "/")).rstrip("/") for folder in folders]
-        return [stem + ending for stem in stems for ending in (".py", "/__init__.py")]
+        return [stem + ending for stem in stems if stem for ending in (".py", "/__init__.py")]
 
     def fixture_files(self, path: str) -> Sequence[str]:
         return [posixpath.join(folder, "conftest.py") for folder in _folders(path)]
@@ -112,6 +113,16 @@ def _live_definitions(body: Sequence[Node], under: tuple[Node, ...] = ()) -> dic
         elif node.kind == "call" and dotted(node.kids[0]) == "del":
             live.pop(dotted(node.kids[-1]), None)
     return live
+
+
+def _inherited(owner: Node, module: Node) -> list[Node]:
+    """The tests that a class takes from the classes above it in the same file."""
+    names = [dotted(base) for base in owner.kids[0].kids]
+    found: list[Node] = []
+    for parent in module.kids if any(name and "." not in name for name in names) else ():
+        if parent.kind == "class" and parent.value in names and parent.start < owner.start:
+            found += [*_inherited(parent, module), *[member for member in parent.kids[1].kids if member.kind == "func"]]
+    return found
 
 
 def _scope_marks(body: Sequence[Node]) -> Iterator[Node]:
