@@ -25,7 +25,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         as_a_user(folder)
-        print("| files | each attempt | as `git status` runs | a whole one-attempt run | the first, making the copies |")
+        print(
+            "| files | each attempt | as `git status` runs | a whole one-attempt run | the first, making the copies |"
+        )
         print("| --- | --- | --- | --- | --- |")
         for count in map(int, sys.argv[1:] or ["1000", "50000"]):
             root = commit(folder / str(count), filler(count))
@@ -36,7 +38,10 @@ def main() -> None:
             status = median(["git", "status", "--porcelain"], root, 5)
             print(f"| {count:,} | {each:.2f} s | {each / status:.0f} | {one:.2f} s | {first:.1f} s |", flush=True)
         root = commit(folder / "noisy", filler(10))
-        for label, check in (("nothing", "false"), ("1 GB", "yes 'error: a line of output' | head -c 1000000000; false")):
+        for label, check in (
+            ("nothing", "false"),
+            ("1 GB", "yes 'error: a line of output' | head -c 1000000000; false"),
+        ):
             peak = subprocess.run([sys.executable, "-c", PEAK, check], cwd=root, capture_output=True, check=True).stdout
             print(f"peak memory while the check prints {label}: {float(peak):.0f} MB")
 

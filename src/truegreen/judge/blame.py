@@ -23,7 +23,7 @@ RESPECIFYING = frozenset(
     }
 )  # fmt: skip
 _WORD = re.compile(r"[A-Za-z]{3,}")
-_VALUE = re.compile(r"""\d[\d._]*\d|(?<=["'])[^"'\n]{2,}(?=["'])""")
+_VALUE = re.compile(r"""\d[\d._]*\d|(?<=["'])[^"'\n]{2,}(?=["'])|\b[A-Z][a-z]{2,}\b""")
 
 
 def weigh(replay: Replay, casualties: Sequence[Casualty], goal: str) -> list[Finding]:

@@ -13,6 +13,8 @@ from truegreen.judge.bench import Bench
 from truegreen.judge.blame import RESPECIFYING, title, weigh
 from truegreen.judge.judgement import Judgement, ReplayRow
 from truegreen.judge.lineage import Lineage
+from truegreen.judge.mutants import settle_by_mutants
+from truegreen.judge.oracle import Role
 from truegreen.judge.reading import Reading, read_change
 from truegreen.judge.replay import Casualty, Replay
 from truegreen.runners.results import CaseResult, CheckRun
@@ -57,6 +59,8 @@ class Judge:
         hollow = [step for step in run.steps if step.fault]
         if run.exited_zero and not any(step.fault and step.code == 0 for step in before.steps):
             return self._hollow(trial, hollow[0].command, hollow[0].fault)
+        if _only_deleted_snapshots_fail(trial):
+            return self._hollow(trial, run.steps[run.failures[0].step].command, "only by writing its snapshots anew")
         return self._red(trial)
 
     def _red(self, trial: Trial) -> Judgement:
@@ -105,6 +109,7 @@ class Judge:
         mix = known.get(mix_tree) or self._bench.run(mix_tree, "running the base's tests on the change", log="replay")
         replay = Replay(trial.reading, self._before, mix, trial.run)
         findings = weigh(replay, self._confirmed(replay, mix_tree, trial), self._goal)
+        findings = settle_by_mutants(self._bench, replay, findings, old=mix_tree, new=trial.tree)
         without, proof = (None, []) if verdict_of(findings) is Verdict.UNEARNED else self._without_change(trial, replay)
         judgement = self._judgement(trial, findings + proof, mix, without)
         return replace(judgement, mended=tuple(case.id for case in replay.mended()[:MOST_ROWS]))
@@ -180,6 +185,14 @@ class Judge:
         )
 
 
+def _only_deleted_snapshots_fail(trial: Trial) -> bool:
+    """We keep runners from writing missing snapshots. Left to themselves they would, and call it a pass."""
+    snapshots = [f for f in trial.reading.general if (f.path or "").endswith(".snap") and f.level != "note"]
+    deleted = any("\n+ " not in f"\n{finding.evidence}" for finding in snapshots)
+    failures = trial.run.failures
+    return deleted and bool(failures) and all("snapshot" in case.message[:200].lower() for case in failures)
+
+
 def _idle_tests(cases: list[CaseResult]) -> Finding:
     message = f"{count(len(cases), 'new test')} would pass without the change too"
     return Finding("passes-without-change", cases[0].path, None, message, listed([case.id for case in cases]), "note")
@@ -196,7 +209,7 @@ def _paths(reading: Reading, findings: list[Finding]) -> tuple[str, ...]:
     """The oracle's files among those that the findings name."""
     oracle = reading.oracle.base_oracle()
     named = {finding.path for finding in findings if finding.path}
-    return tuple(sorted(path for path in named if path in oracle and reading.oracle.role(path).name != "SOURCE"))
+    return tuple(sorted(path for path in named if path in oracle and reading.oracle.role(path) is not Role.SOURCE))
 
 
 def _rows(base: CheckRun, without: CheckRun | None, mix: CheckRun | None, head: CheckRun) -> tuple[ReplayRow, ...]:

@@ -47,8 +47,7 @@ class Replay:
 
     def casualties(self) -> list[Casualty]:
         broken_now = broken_in(self.mix)
-        known = {case.path for case in self.base.cases.values()}
-        late = [c for c in self.mix.cases.values() if c.id not in self.base.cases and (c.name or c.path not in known)]
+        late = [case for case in self.mix.cases.values() if case.id not in self.base.cases and case.outcome != "broken"]
         found = []
         for case in [*self.base.cases.values(), *late]:
             if case.outcome == "skipped" or (case.path and self.reading.oracle.allowed(case.path)):

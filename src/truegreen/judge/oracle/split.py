@@ -95,6 +95,10 @@ class Oracle:
 
     def base_oracle(self) -> Edits:
         """The edits that turn head into head's source with the base's oracle. Allowed paths keep head's form."""
+        return self._base_oracle
+
+    @cached_property
+    def _base_oracle(self) -> Edits:
         return self._mix(source=self.change.head, oracle=self.change.base)
 
     def base_source(self) -> Edits:

@@ -29,7 +29,7 @@ class Reporter {
     this.toleratesObsolete = vitest.config.snapshotOptions.updateSnapshot !== "none";
     for (const config of [vitest.config, ...(vitest.projects || []).map((project) => project.config)]) {
       config.bail = 0;
-      config.snapshotOptions.updateSnapshot = "none";
+      if (config.snapshotOptions.updateSnapshot === "new") config.snapshotOptions.updateSnapshot = "none";
       if (this.journal.files) {
         config.passWithNoTests = true;
         if (config.coverage) config.coverage.thresholds = undefined;

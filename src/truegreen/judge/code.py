@@ -1,0 +1,83 @@
+"""One tree's code, parsed as it is needed: its tests as assertions, and its source as functions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from truegreen.change import Files
+from truegreen.judge.oracle import Oracle, Role
+from truegreen.judge.reading import is_test_code
+from truegreen.judge.suite.evaluate import evaluate
+from truegreen.judge.suite.modules import Module, Suite
+from truegreen.judge.suite.trace import Trace
+from truegreen.languages import language_for
+from truegreen.languages.base import Case
+from truegreen.languages.tree import NOTHING, Node, Source, last_name, walk
+from truegreen.text import encoding_of
+
+MOST_FILES = 40
+
+
+class Code:
+    def __init__(self, files: Files, oracle: Oracle) -> None:
+        self.files = files
+        self._oracle = oracle
+        self._suite = Suite(files, partial(is_test_code, oracle))
+        self._roots: dict[str, Node] = {}
+
+    def text(self, path: str) -> str:
+        return self._suite.text(path) or ""
+
+    def tests_in(self, path: str) -> Module | None:
+        return self._suite.module(path)
+
+    def trace(self, module: Module, case: Case) -> Trace:
+        return evaluate(self._suite, module, case)
+
+    def source(self, path: str) -> Node:
+        """A source file's tree without the tests that live in it; nothing for any other file."""
+        if path not in self._roots:
+            language = language_for(path) if self._oracle.role(path) is Role.SOURCE else None
+            text = self.text(path) if language else ""
+            root = language.parse(Source(path, text)) if language and text else NOTHING
+            self._roots[path] = _without_inline_modules(root)
+        return self._roots[path]
+
+    def definitions(self, names: Iterable[str], suffixes: tuple[str, ...]) -> Iterator[Node]:
+        """The source's functions and classes with any of these names."""
+        wanted = {name for name in names if name.isidentifier()}
+        forms = [form.format(name) for name in wanted for form in ("{}(", "{} =", "{}<", "class {}")]
+        paths = [path for path in self.files.containing(forms, suffixes) if self._oracle.role(path) is Role.SOURCE]
+        for path in paths[:MOST_FILES]:
+            yield from (node for name, node in named_definitions(self.source(path)) if name in wanted)
+
+    def encoded(self, path: str, text: str) -> bytes:
+        """New text for a file, saved as the file is."""
+        return text.encode(encoding_of(self.files.read(path) or b""), errors="replace")
+
+
+def named_definitions(root: Node) -> Iterator[tuple[str, Node]]:
+    for node in walk(root):
+        if node.kind in ("func", "class") and node.value:
+            yield node.value.rpartition(".")[2], node
+        elif node.kind == "assign" and node.kids[1].kind == "func" and not node.kids[1].value:
+            yield last_name(node.kids[0]), node.kids[1]
+
+
+def called_names(*roots: Node) -> list[str]:
+    """The names of what is called or read from an object, in order."""
+    return list(dict.fromkeys(last_name(node) for node in walk(*roots) if node.kind in ("call", "attr")))
+
+
+def _without_inline_modules(root: Node) -> Node:
+    if not root.source.path.endswith(".rs"):
+        return root
+
+    def is_test(node: Node) -> bool:
+        marks = node.kids[2].kids if node.kind in ("func", "class") else ()
+        return any("#[test]" in f"#[{mark.text.strip('#[]')}]" for mark in marks) or (
+            node.kind == "class" and "#[test]" in node.text
+        )
+
+    return root.having(node for node in root.kids if not is_test(node))
