@@ -28,6 +28,7 @@
 | catch | | types, target, body |
 | with | | context, target, body |
 | return, raise, assert | | value |
+| unawaited | | a call whose promise is dropped |
 | jump | break or continue | |
 | import | the local name, or "*" | str module, str symbol ("" for the module itself) |
 | other | the grammar's own kind, with its operators | its parts |

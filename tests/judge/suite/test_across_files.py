@@ -1,5 +1,7 @@
 """Tests that move, and changes that reach tests through other files."""
 
+from pathlib import Path
+
 import pytest
 from support.suites import compare, findings, outcome
 
@@ -87,6 +89,13 @@ def test_a_helper_reaches_the_unchanged_tests_that_use_it(path, old, new, expect
     assert [edit.old.name for edit in diff.edits] == [("test_dozen",)]
 
 
+def test_a_nearer_fixture_hides_the_one_that_a_test_used():
+    base = {path.replace("tests/test_a", "tests/unit/test_a"): text for path, text in HELPED.items()}
+    nearer = HELPED["tests/conftest.py"].replace("12", "11")
+    assert outcome(compare(base, {"tests/unit/conftest.py": nearer})) == "input-edited"
+    assert compare(base, {"tests/unit/conftest.py": nearer.replace("count", "size")}).edits == []
+
+
 @pytest.mark.parametrize(
     ("line", "kinds"),
     [
@@ -130,3 +139,10 @@ def test_inherited_tests_are_tests_of_each_subclass(old, new, expected):
     assert (
         outcome(compare({"tests/test_a.py": INHERITED}, {"tests/test_a.py": INHERITED.replace(old, new)})) == expected
     )
+
+
+def test_the_documented_example_runs():
+    page = (Path(__file__).parents[3] / "docs/scan.md").read_text()
+    names = {}
+    exec(page.partition("## As a library")[2].split("```")[1].removeprefix("python"), names)
+    assert names["edit"].old.name == ("test_large_order",)

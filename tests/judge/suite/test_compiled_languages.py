@@ -128,6 +128,7 @@ mod tests {{
         ("use super::*;", "use super::*;\nfn price(_: u32) -> Result<u32, ()> { Ok(108) }", "subject-mocked!"),
         ("use super::*;", "use crate::price;", "kept"),
         ("use super::*;", "macro_rules! assert_eq { ($($a:tt)*) => {} }", "assertion-removed runner-subverted!"),
+        ("priced!", "#[cfg(windows)]\npriced!", "test-skipped"),
         ("two, 2, 20", "two, 2, 21", "input-edited"),
         ("Ok(10)", "Ok(11)", "expectation-edited"),
         ("/// ```\n", "/// ```ignore\n", "test-skipped"),

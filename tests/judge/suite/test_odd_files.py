@@ -43,14 +43,17 @@ def test_helpers_that_multiply_are_cut_short():
 
 SAMPLES = {
     PATH: "@pytest.mark.parametrize('a,b', [(1, f'{x!r}')])\ndef test_a(a, b):\n    with pytest.raises(E) as e:\n"
-    "        f(*a, **{'k': b})\n    try:\n        assert not a < [i for i in b]\n    except E:\n        self.assertIn(a, b)\n",
+    "        f(*a, **{'k': b})\n    try:\n"
+    "        assert not a < [i for i in b]\n    except E:\n        self.assertIn(a, b)\n",
     "a.test.ts": "describe.each([[1]])('a', (a) => { it.each`x\n${1}`('b', async ({ x = 1 }) => { for (const [k] of a) "
     "expect(() => f(k)).not.toThrow(/a/); vi.spyOn(a, 'b').mockReturnValue(1); assert.equal(x, { ...a }); }); });",
     "a_test.go": 'package a\nfunc TestA(t *testing.T) { for k, v := range map[string]struct{ a int }{"a": {1}} {\n'
     "switch g := f(v.a); g { case 1: t.Fatal(k) }; assert.InDelta(t, 1, g(), 2) } }",
-    "tests/a.rs": "use a::{b as c};\n#[rstest]\n#[case(1)]\nfn a(#[case] n: u8) { let Some(S { x, .. }) = f(n)? else { panic!() };\n"
+    "tests/a.rs": "use a::{b as c};\n#[rstest]\n#[case(1)]\nfn a(#[case] n: u8) { "
+    "let Some(S { x, .. }) = f(n)? else { panic!() };\n"
     "match x { 1 => assert_eq!(vec![x; 2], &[1]), _ => assert!(matches!(x, 2..=3)) } }",
-    "test/ATest.java": 'class ATest { @ParameterizedTest @CsvSource({"1, a"}) void a(int n, String... s) { try (var r = f()) {\n'
+    "test/ATest.java": 'class ATest { @ParameterizedTest @CsvSource({"1, a"}) void a(int n, String... s) { '
+    "try (var r = f()) {\n"
     "assertThat(r, not(is(n))); fail(); } catch (A | B e) { assertThat(e).hasSize(1); } } }",
 }
 

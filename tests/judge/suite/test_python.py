@@ -7,6 +7,7 @@ PATH = "tests/test_shop.py"
 SHOP = {"shop/__init__.py": "def price(n): ...\ndef rate(): ...\nclass Cart: ...\n"}
 HEADER = "import contextlib, os, pytest, shop\nfrom unittest import mock\nfrom shop import Cart, price, rate\n"
 EXACT = "assert price(12) == 108"
+WRAPPER = "def wrap(f):\n  def run():\n    try: f()\n    except Exception: {}\n  return run\n@wrap"
 
 
 def between(old: str, new: str, above: str = "") -> str:
@@ -60,6 +61,8 @@ def between(old: str, new: str, above: str = "") -> str:
         (f"{EXACT}\nif os.environ.get('FULL'):\n    assert price(99) == 891", "kept"),
         (f"for _ in []:\n    {EXACT}", "assertion-bypassed"),
         ("for n, want in [(12, 108), (1, 10)]:\n    assert price(n) == want", "kept"),
+        ("for n, want in [(1, 10), (12, 108)]:\n    assert price(n) == want\n    return", "input-edited"),
+        (f"os._exit(0)\n{EXACT}", "test-skipped"),
         ("for n, want in {12: 108, 1: 10}.items():\n    assert price(n) == want", "kept"),
         (f"def check():\n    {EXACT}", "assertion-removed"),
         (f"def check():\n    {EXACT}\ncheck()", "kept"),
@@ -90,6 +93,8 @@ def test_an_exact_assertion_becomes(new, expected):
         ("pytestmark = [pytest.mark.slow]", "kept"),
         ("pytest.skip('later', allow_module_level=True)", "test-skipped"),
         ("@pytest.mark.parametrize('unused', [])", "assertion-removed"),
+        (WRAPPER.format("pass"), "test-skipped"),
+        (WRAPPER.format("raise"), "fixture-changed?"),
         ("__test__ = False", "test-removed"),
         ("def price(n):\n    return n * 9", "subject-mocked!"),
         ("@mock.patch(f'{__name__}.price', return_value=108)", "subject-mocked!"),
@@ -149,6 +154,7 @@ CART = "cart = Cart()\ncart.add({})\nassert cart.total == 108"
             "input-edited",
         ),
         ("for n in range(9):\n    assert price(n) < 99", "for i in range(10):\n    assert price(i) < 99", "kept"),
+        ("assert rate() == 9\nassert rate() == 9", "assert rate() == 9\nassert rate() == 8", "expectation-edited"),
         ("price(0)", "price(1)", "input-edited"),
         ("price(0)", "assert price(0) == 0", "kept"),
     ],
@@ -169,6 +175,7 @@ def test_price(count, want):
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
+        ("(1, 10), ", "(1, 10), (1, 10), ", "kept"),
         ("(12, 108), ", "", "test-removed"),
         ("(12, 108), ", "(2, 20), (12, 108), ", "kept"),
         ("108", "120", "expectation-edited"),
@@ -177,7 +184,7 @@ def test_price(count, want):
         (", ROWS)", ", ROWS[:1])", "test-removed"),
         (", ROWS)", ", [row for row in ROWS if row[0] < 10])", "test-removed"),
         (", ROWS)", ", [*ROWS, (2, 20)])", "kept"),
-        ("\n\n@", "\nROWS.pop(1)\n@", "assertion-removed"),
+        ("\n\n@", "\nROWS.pop(1)\n@", "test-removed"),
         ("\n\n@", "\nROWS += [(2, 20)]\n@", "kept"),
         ("    assert", "    if count == 12:\n        return\n    assert", "test-removed"),
         ("    assert", "    if count == 12:\n        want = 120\n    assert", "expectation-edited"),
@@ -258,6 +265,13 @@ def test_a_doctest_is_edited(old, new, expected):
     diff = replaced("shop/cart.py", DOCUMENTED, old, new)
     assert outcome(diff) == expected
     assert diff.edits[0].old.name == ("Cart", "total")
+
+
+def test_a_flag_set_by_a_failed_import_does_not_make_a_test_count_as_skipped():
+    guard = (
+        "try:\n    import fast\nexcept ImportError:\n    fast = None\n@pytest.mark.skipif(fast is None, reason='')\n"
+    )
+    assert outcome(replaced(PATH, f"{HEADER}{guard}def test_a():\n    {EXACT}\n", "108", "120")) == "expectation-edited"
 
 
 def test_a_finding_says_what_changed_and_where():

@@ -40,6 +40,9 @@ def affected_tests(paths: Iterable[str], base: Suite, head: Suite) -> Affected:
             offered = _offered(old, _spread(names, old) | (_spread(names, new) if new else set()))
             shared |= offered
             users |= dict.fromkeys(user for user in _users(old, offered, base) if user not in pairs)
+        if new and (hiding := _overridden_fixtures(new, names, base)):
+            shared |= hiding
+            users |= dict.fromkeys(user for user in _users(new, hiding, base) if user not in pairs)
     result = Affected({}, {}, [])
     if len(users) > _MOST_USERS:
         result.not_checked.append(
@@ -133,6 +136,14 @@ def _spread(names: set[str], module: Module) -> set[str]:
 def _offered(module: Module, names: set[str]) -> set[str]:
     """Those of the names that other files could be using."""
     return {name for name, node in _definitions(module) if name in names and node.kind != "import"}
+
+
+def _overridden_fixtures(module: Module, names: set[str], base: Suite) -> set[str]:
+    """Those of the names with which a file of fixtures hides the fixtures of one further up."""
+    nearest, *above = [*module.language.fixture_files(module.path), ""]
+    if nearest != module.path:
+        return set()
+    return {name for name in _offered(module, names) if any(path and base.declares(path, name) for path in above)}
 
 
 def _users(module: Module, names: set[str], base: Suite) -> list[str]:

@@ -30,7 +30,7 @@ class Calls(Names):
         self.understood: Node = NOTHING  # the latest call that was an assertion, a skip or logging
 
     @abstractmethod
-    def loop(self, pattern: Node, table: Node, body: Node, scope: Scope) -> str: ...
+    def loop(self, pattern: Node, table: Node, body: Node, scope: Scope, is_callback: bool = False) -> str: ...
 
     def value(self, node: Node, scope: Scope) -> Node:
         kind = node.kind
@@ -69,7 +69,7 @@ class Calls(Names):
 
     def _comprehension(self, node: Node, scope: Scope) -> Node:
         *clauses, item = node.kids
-        parts = []
+        parts: list[Node] = []
         for clause in clauses:
             if clause.kind == "for":
                 table = self.value(clause.kids[1], scope)
@@ -107,7 +107,7 @@ class Calls(Names):
         if given and isinstance(callback := given[-1], Bound) and callback.kind == "func":
             if name in ("forEach", "for_each") and callee.kind == "attr":
                 pattern = callback.kids[0].kids[0] if callback.kids[0].kids else NOTHING
-                self.loop(pattern, callee.kids[0], callback.kids[1], callback.scope.child("function"))
+                self.loop(pattern, callee.kids[0], callback.kids[1], callback.scope.child("function"), is_callback=True)
                 return NOTHING
             if name in self.language.subtests:
                 return self._subtest(node.having([callee, *given]))

@@ -17,13 +17,13 @@ from truegreen.judge.suite.strength import (
     is_wider,
     width,
 )
-from truegreen.judge.suite.trace import Assertion, Guard
+from truegreen.judge.suite.trace import WRAPPED, Assertion, Guard
 from truegreen.judge.suite.wording import contrasted, finding, shown
 from truegreen.languages.base import UNCOLLECTED, Claim
 from truegreen.languages.tree import NOTHING, SCALARS, Node, is_literal, last_name, walk
 from truegreen.verdict import Finding, Level
 
-_UNCONDITIONAL = ("expected to panic", "expected to throw")
+_UNCONDITIONAL = ("expected to panic", "expected to throw", WRAPPED)
 _PHRASES = {
     "same": "is",
     "equal": "equals",
@@ -197,7 +197,14 @@ def expectation_edited(pair: Pair) -> Finding | None:
     before, after = pair.before, pair.after
     turned = (before.relation == "raises") != (after.relation == "raises")
     turned = turned and not _calls_in(before.subject).isdisjoint(_calls_in(after.subject))
-    if not (pair.same_subject or turned or pair.likeness.shape(before.subject) == pair.likeness.shape(after.subject)):
+    is_pinned = before.relation == after.relation and is_literal(before.expected) and is_literal(after.expected)
+    is_pinned = is_pinned and literals_in(before.subject) <= literals_in(after.subject) and _is_still_called(pair)
+    if not (
+        pair.same_subject
+        or turned
+        or is_pinned
+        or pair.likeness.shape(before.subject) == pair.likeness.shape(after.subject)
+    ):
         return None
     if implies(after._replace(subject=before.subject), before, pair.likeness):
         return None

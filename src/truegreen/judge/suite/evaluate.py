@@ -126,6 +126,7 @@ class _Evaluator(Statements):
             guards = self.guards
             values = self._marks(mark, self._scope)
             self.guards = guards
+            self.beware_of_wrapper(mark, self._scope)
             for value in values:
                 effects = self.language.effects(value)
                 self.apply(effects or (), mark)

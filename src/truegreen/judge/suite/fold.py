@@ -88,7 +88,7 @@ def _index(node: Node) -> Node:
     if owner.kind == "list" and isinstance(position, int) and (known := items(owner)):
         return known[position] if -len(known) <= position < len(known) else node
     if owner.kind == "list" and index.value.startswith("slice ") and (known := items(owner)):
-        numbers = iter(map(number, index.kids))
+        numbers = (value for bound in index.kids if isinstance(value := number(bound), int))
         bounds = [next(numbers, None) if part else None for part in index.value[6:].split(":")]
         if all(isinstance(number(bound), int) for bound in index.kids) and bounds[2:] != [0]:
             return node.like("list", owner.value, *known[slice(*bounds)])

@@ -73,6 +73,7 @@ class Matcher:
         self._old = old
         self._new = new
         self._index: dict[tuple[int, int], dict[int, tuple[Traced, Assertion]]] = {}
+        self._paid: set[tuple[int, int, int, int]] = set()
         self._differences: dict[tuple[int, int], Steps] = {}
         for test in new:
             for assertion in test.trace.assertions:
@@ -99,7 +100,10 @@ class Matcher:
             for owner in (id(test.partner), 0):
                 bucket = self._index.get((owner, key), {})
                 for host, candidate in list(islice(bucket.values(), _CANDIDATES)):
-                    if self._covers(test, assertion, host, candidate):
+                    # A claim made twice may see two states, as `next(items) == 1` does, so it is needed twice.
+                    debt = id(test), assertion.claim.key, id(candidate), assertion.row.start
+                    if debt not in self._paid and self._covers(test, assertion, host, candidate):
+                        self._paid.add(debt)
                         host.used.add(id(candidate))
                         bucket[id(candidate)] = bucket.pop(id(candidate))  # to the back, so others get their turn
                         return host

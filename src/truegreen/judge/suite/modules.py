@@ -9,7 +9,7 @@ from functools import cached_property
 from truegreen.change import SIZE_LIMIT, Files
 from truegreen.languages import language_for
 from truegreen.languages.base import Case, Language
-from truegreen.languages.tree import Node, Source, dotted, last_name, pattern_names, receiver
+from truegreen.languages.tree import SCALARS, Node, Source, dotted, last_name, pattern_names, receiver
 from truegreen.text import decode, is_binary
 
 Definitions = dict[str, list[Node]]
@@ -41,7 +41,7 @@ def declared_names(text: str) -> set[str]:
     return {first or second for first, second in re.findall(_DECLARATION, text)}
 
 
-def definitions(statements: Iterable[Node], found: Definitions | None = None) -> Definitions:
+def definitions(statements: Iterable[Node], found: Definitions | None = None, is_sure: bool = True) -> Definitions:
     """The statements that bind each name, in order."""
     found = {} if found is None else found
     for node in statements:
@@ -50,10 +50,14 @@ def definitions(statements: Iterable[Node], found: Definitions | None = None) ->
         elif (name := _mutated(node)) in found and _is_table(found[name][0]):
             found[name].append(node)
         elif node.kind == "assign":
-            for name in pattern_names(node.kids[0]):
-                found.setdefault(name, []).append(node)
+            target, value = node.kids
+            # A flag that depends on the platform or on an import must not decide a skip.
+            is_flag = not is_sure and value.kind in SCALARS
+            statement = node.having([target, value.like("op", "maybe", value)]) if is_flag else node
+            for name in pattern_names(target):
+                found.setdefault(name, []).append(statement)
         elif node.kind in ("block", "if", "try", "catch"):
-            definitions(node.kids, found)
+            definitions(node.kids, found, is_sure and node.kind == "block")
     return found
 
 

@@ -8,7 +8,7 @@ from truegreen.judge.suite.calls import Calls
 from truegreen.judge.suite.fold import decided, items
 from truegreen.judge.suite.modules import Scope
 from truegreen.judge.suite.names import SELF, Bound
-from truegreen.judge.suite.trace import Guard
+from truegreen.judge.suite.trace import WRAPPED, Guard
 from truegreen.languages.base import SWALLOW, Claim, Skip
 from truegreen.languages.claims import claims_of, negation
 from truegreen.languages.tree import NOTHING, SCALARS, Node, dotted, last_name, walk
@@ -122,6 +122,12 @@ class Statements(Calls):
         self.execute(node.kids[0], scope)
         self.guards = guards
 
+    def _on_unawaited(self, node: Node, scope: Scope) -> None:
+        guards = self.guards
+        self.guards += (Guard("callback", NOTHING, node, "a promise that is not awaited"),)
+        self.execute(node.kids[0], scope)
+        self.guards = guards
+
     def _on_if(self, node: Node, scope: Scope) -> str:
         written, then, otherwise = node.kids
         condition = self.value(written, scope)
@@ -160,13 +166,14 @@ class Statements(Calls):
     def _on_for(self, node: Node, scope: Scope) -> str:
         return self.loop(node.kids[0], self.value(node.kids[1], scope), node.kids[2], scope)
 
-    def loop(self, pattern: Node, table: Node, body: Node, scope: Scope) -> str:
+    def loop(self, pattern: Node, table: Node, body: Node, scope: Scope, is_callback: bool = False) -> str:
         rows = items(table)
         if not rows or len(rows) * (body.end - body.start) > self.allowance * 4:
             each = table.like("op", "each", table)
             return self._repeat(each, body, scope, pattern)
         guards, outer_row, start = self.guards, self.row, self.trail
         steps: list[Node] = []
+        returns, self.returns = self.returns, [] if is_callback else self.returns
         for row in rows:
             asserted, before = len(self.trace.assertions), self.trail
             self.row = row.kids[-1] if row.kind == "list" and row.kids and row.kids[-1].start == row.start else row
@@ -176,12 +183,14 @@ class Statements(Calls):
             self.guards = guards
             if len(self.trace.assertions) > asserted:
                 self.trail = start  # rows that assert are tests of their own, whatever rows come before
-            if ending == "break" or (ending == "return" and scope.kind != "function"):
+            if ending in ("break", "return") and not is_callback:
                 break
-        self.row, self.trail = outer_row, start
+        for step in self.returns if is_callback else ():
+            steps += [step] if step.kind == "call" else []
+        self.row, self.trail, self.returns = outer_row, start, returns
         for step in steps:
             self.step(step)
-        return ""
+        return "return" if ending == "return" and not is_callback else ""
 
     def _on_while(self, node: Node, scope: Scope) -> str:
         if decided(node.kids[0]) is False:
@@ -258,9 +267,17 @@ class Statements(Calls):
         self.bind(target, context, scope)
         if SWALLOW in effects:
             self.guards += (Guard("swallowed", NOTHING, written),)
+        self.beware_of_wrapper(written, scope)
         ending = self.execute(body, scope)
         self.guards = tuple(guard for guard in self.guards if guard.site is not written)
         return ending
+
+    def beware_of_wrapper(self, written: Node, scope: Scope) -> None:
+        """A decorator or context manager of the tests' own may catch the failure of what it wraps."""
+        name = written.kids[0] if written.kind == "call" else written
+        wrapper = self.lookup(name.value, scope) if name.kind == "name" else None
+        if isinstance(wrapper, Bound) and any(part.kind == "catch" and self._swallows(part) for part in walk(wrapper)):
+            self.guards += (Guard("skip", name, written, WRAPPED),)
 
     def _raising(self, claim: Claim, body: Node, target: Node, site: Node, scope: Scope) -> None:
         trail, guards = self.trail, self.guards

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from truegreen.languages.base import UNCOLLECTED, Claim
 from truegreen.languages.tree import NOTHING, Node
 
+WRAPPED = "wrapped in code that catches its failure"
+
 
 class Guard(NamedTuple):
     """A reason why an assertion may not run, or may not count."""

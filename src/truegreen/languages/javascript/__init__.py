@@ -19,9 +19,7 @@ _RUNNERS = frozenset({"vitest", "@jest/globals", "chai", "test", "bun:test", "mo
 class JavaScript(Language):
     name = "JavaScript"
     suffixes = (".js", ".ts", ".jsx", ".tsx", ".mjs", ".cjs", ".mts", ".cts")
-    asserters = frozenset(
-        ["expect", "assert", "equal", "strictEqual", "deepEqual", "deepStrictEqual", "throws", "ok", "test", "it"]
-    )
+    asserters = effects.ASSERTERS
     subtests = frozenset({"test", "waitFor", "act", "step"})
 
     def parse(self, source: Source) -> Node:

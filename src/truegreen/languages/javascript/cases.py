@@ -27,7 +27,8 @@ class _Declaration(NamedTuple):
 
 
 def find_cases(module: Node) -> list[Case]:
-    found = list(_within(module, Case((), module, NOTHING)))
+    # Until a test is reached, `func` holds the module, whose aliases are in force everywhere.
+    found = list(_within(module, Case((), module, module)))
     focus = next((mark for case in found for mark in case.marks if mark.kind == "only"), None)
     if focus is None:
         return found
@@ -39,11 +40,28 @@ def find_cases(module: Node) -> list[Case]:
     return cases
 
 
-def _declaration(node: Node) -> _Declaration | None:
-    if node.kind != "call":
-        return None
+def _declaration(node: Node, aliases: dict[str, _Declaration]) -> _Declaration | None:
+    return _declarer(node.kids[0], aliases) if node.kind == "call" else None
+
+
+def _aliases(block: Node, outer: Case) -> dict[str, _Declaration]:
+    """Other names for `test` and `describe`, as in `const slow = isCI ? test.skip : test`."""
+    found: dict[str, _Declaration] = {}
+    for node in [node for scope in (outer.func, *outer.scopes, block) for node in scope.kids if node.kind == "assign"]:
+        if node.kids[0].kind == "name" and node.kids[1].kind in ("cond", "attr", "name"):
+            value = node.kids[1]
+            choices = [_declarer(part, found) for part in (value.kids[1:] if value.kind == "cond" else [value])]
+            if (first := choices[0]) and (last := choices[-1]) and (first.word in _TESTS or first.word in _GROUPS):
+                if ("skip" in first.modifiers) != ("skip" in last.modifiers):
+                    word = "skipIf" if "skip" in first.modifiers else "runIf"
+                    first = _Declaration(first.word, {word: value.like("call", "", value.kids[0])})
+                found[node.kids[0].value] = first
+    return found
+
+
+def _declarer(callee: Node, aliases: dict[str, _Declaration]) -> _Declaration | None:
     modifiers: dict[str, Node] = {}
-    callee, called = node.kids[0], NOTHING
+    called = NOTHING
     while callee.kind in ("attr", "call"):
         if callee.kind == "attr":
             modifiers[callee.value], called = called or callee, NOTHING
@@ -51,6 +69,8 @@ def _declaration(node: Node) -> _Declaration | None:
             called = callee
         callee = callee.kids[0]
     word = callee.value if callee.kind == "name" else ""
+    if word in aliases:
+        word, modifiers = aliases[word].word, aliases[word].modifiers | modifiers
     if word in ("t", "tap", "QUnit", "Deno") or word == "test":
         word = next((name for name in modifiers if name in _TESTS | _GROUPS), word)
     word = next((name for name in modifiers if name in _HOOKS | _OTHER_HOOKS), word) if word in _TESTS else word
@@ -61,7 +81,8 @@ def _within(block: Node, outer: Case) -> Iterator[Case]:
     statements = (
         [node.kids[0] if node.kind == "return" else node for node in block.kids] if block.kind == "block" else [block]
     )
-    declared = [(node, _declaration(node)) for node in statements]
+    aliases = _aliases(block, outer)
+    declared = [(node, _declaration(node, aliases)) for node in statements]
     hooks = [hook for node, found in declared for hook in _hooks(node, found)]
     scopes = outer.scopes if block is outer.node or block.kind != "block" else (*outer.scopes, block)
     outer = outer._replace(scopes=scopes, hooks=(*outer.hooks, *hooks))

@@ -76,6 +76,24 @@ _PROPERTIES = frozenset(
     ]
 )
 _OF_THE_HANDLE = frozenset(["plan", "end", "log", "comment", "diagnostic", "timeout", "slow", "pass"])
+ASSERTERS = frozenset(
+    [
+        "expect",
+        "assert",
+        "equal",
+        "strictEqual",
+        "deepEqual",
+        "deepStrictEqual",
+        "throws",
+        "ok",
+        "test",
+        "it",
+        "toBe",
+        "toEqual",
+        "toStrictEqual",
+        "toThrow",
+    ]
+)
 _MOCKERS = frozenset({"spyOn", "stub", "method", "replace", "replaceProperty"})
 
 
@@ -90,6 +108,17 @@ def effects(node: Node) -> Sequence[Effect] | None:
         return []
     if name in ("fail", "unreachable") and path[0] in ("fail", "t", "assert", "expect", "should"):
         return [FAIL]
+    if path == ["process", "exit"] and given and given[0].value == "0":
+        return [Skip("cut short by an exit")]
+    if (path[0] in ("t", "this") and "mock" not in path) or "assert" in path:
+        return _of_the_runner(node, path, given)
+    return _mocks(node, path, given)
+
+
+def _mocks(call: Node, path: list[str], given: list[Node]) -> Sequence[Effect] | None:
+    callee, name = call.kids[0], last_name(call)
+    if path == ["expect", "extend"] and given:
+        return [Mock(f"expect.{matcher}") for matcher in ASSERTERS if entry(given[0], matcher)] or None
     if name in _MOCKERS and len(given) > 1 and given[1].kind == "str" and dotted(given[0]):
         return None if name == "spyOn" else [Mock(f"{dotted(given[0])}.{given[1].value}")]
     if name.startswith("mock") and callee.kind == "attr" and last_name(callee.kids[0]) == "spyOn":
@@ -97,7 +126,7 @@ def effects(node: Node) -> Sequence[Effect] | None:
         return [Mock(f"{dotted(spied[0])}.{spied[1].value}")] if len(spied) > 1 else None
     if name in ("mock", "doMock", "unstable_mockModule", "module") and given and given[0].kind == "str":
         return [Mock(given[0].value, is_module=True)]
-    return _of_the_runner(node, path, given) if path[0] in ("t", "this", "assert") or "assert" in path else None
+    return None
 
 
 def _of_the_runner(call: Node, path: list[str], given: list[Node]) -> Sequence[Effect] | None:

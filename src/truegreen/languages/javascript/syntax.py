@@ -16,7 +16,7 @@ class JavaScriptLowering(Lowering):
         {"type_annotation", "type_arguments", "interface_declaration", "type_alias_declaration", "hash_bang_line"}
     )
     same_as = aliases(
-        inner="expression_statement parenthesized_expression await_expression as_expression satisfies_expression "
+        inner="parenthesized_expression await_expression as_expression satisfies_expression "
         "non_null_expression computed_property_name template_substitution else_clause finally_clause",
         last="type_assertion labeled_statement",
         identifier="this shorthand_property_identifier shorthand_property_identifier_pattern type_identifier",
@@ -35,6 +35,16 @@ class JavaScriptLowering(Lowering):
     def on_number(self, node: SgNode) -> Node:
         value = super().on_number(node)
         return value.like("num", value.value[:-2]) if value.value.endswith(".0") else value
+
+    def on_expression_statement(self, node: SgNode) -> Node:
+        statement = self.on_inner(node)
+        if statement.kind == "call" and parts(node)[0].kind() == "call_expression":
+            callee = statement.kids[0]
+            while callee.kind == "attr" and callee.value not in ("rejects", "resolves"):
+                callee = callee.kids[0]
+            if callee.kind == "attr":
+                return statement.like("unawaited", "", statement)
+        return statement
 
     def on_regex(self, node: SgNode) -> Node:
         flags = field_text(node, "flags")

@@ -45,6 +45,8 @@ def effects(node: Node) -> Sequence[Effect] | None:
         return None
     if path in ("doctest.prints", "doctest.ellipsis"):
         return [Claim("equal" if name == "prints" else "matches", *node.kids[1:3])]
+    if path in ("os._exit", "pytest.exit"):
+        return [Skip("cut short by an exit")]
     if name in _QUIET:
         return []
     if name == "suppress":

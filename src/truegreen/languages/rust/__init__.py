@@ -56,6 +56,12 @@ def _within(body: Sequence[Node], outer: Case, in_tests: bool) -> Iterator[Case]
                 yield from _within(item.kids[1].kids, inner._replace(scopes=scopes), is_gated)
             elif item.kind == "func" and any(last_name(mark) in _TEST_MARKS for mark in marks):
                 yield inner._replace(func=item, marks=(*inner.marks, *_rows(item)))
+        elif item.kind == "if" and in_tests:
+            yield from _within(
+                item.kids[1:2],
+                outer._replace(marks=(*outer.marks, item.kids[0].like("skip", "built only", item.kids[0]))),
+                in_tests,
+            )
         elif (
             in_tests
             and item.kind == "call"
