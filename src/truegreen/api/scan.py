@@ -12,6 +12,7 @@ from truegreen.api.ends import find_ends
 from truegreen.api.setting_up import settle
 from truegreen.judge.judgement import Judgement
 from truegreen.judge.reading import read_change
+from truegreen.judge.signals.scan import scan_signals
 from truegreen.verdict import Verdict, gravest_first, verdict_of
 from truegreen.workspace.git import Repo
 from truegreen.workspace.store import Store
@@ -37,7 +38,7 @@ def scan(
         change = store.change(ends.base, ends.head)
         settings, where = settle(repo, change.base, check=check, protect=protect, allow=allow)
         reading = read_change(change, settings, where)
-    findings = gravest_first(reading.findings)
+        findings = gravest_first([*reading.findings, *scan_signals(change, reading.oracle)])
     verdict = verdict_of(findings)
     clean = (
         "nothing in the change weakens the check"

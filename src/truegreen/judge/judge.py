@@ -15,6 +15,8 @@ from truegreen.judge.judgement import Judgement, ReplayRow
 from truegreen.judge.lineage import Lineage
 from truegreen.judge.mutants import settle_by_mutants
 from truegreen.judge.oracle import Role
+from truegreen.judge.probes.guards import probe_guards
+from truegreen.judge.probes.probe import Trees, probe
 from truegreen.judge.reading import Reading, read_change
 from truegreen.judge.replay import Casualty, Replay
 from truegreen.runners.results import CaseResult, CheckRun
@@ -104,15 +106,33 @@ class Judge:
         return self._judgement(trial, [finding, *(f for f in trial.reading.findings if f != cause)])
 
     def _green(self, trial: Trial) -> Judgement:
-        mix_tree = self._store.edited(trial.tree, trial.reading.oracle.base_oracle(), modes_from=self._base)
+        oracle = trial.reading.oracle
+        mix_tree = self._store.edited(trial.tree, oracle.base_oracle(), modes_from=self._base)
         known = {self._base: self._before, trial.tree: trial.run}
         mix = known.get(mix_tree) or self._bench.run(mix_tree, "running the base's tests on the change", log="replay")
         replay = Replay(trial.reading, self._before, mix, trial.run)
         findings = weigh(replay, self._confirmed(replay, mix_tree, trial), self._goal)
         findings = settle_by_mutants(self._bench, replay, findings, old=mix_tree, new=trial.tree)
-        without, proof = (None, []) if verdict_of(findings) is Verdict.UNEARNED else self._without_change(trial, replay)
-        judgement = self._judgement(trial, findings + proof, mix, without)
-        return replace(judgement, mended=tuple(case.id for case in replay.mended()[:MOST_ROWS]))
+        without, limits = None, list[str]()
+        if verdict_of(findings) is not Verdict.UNEARNED:
+            trees = Trees(trial.tree, self._store.edited(trial.tree, oracle.base_source(), modes_from=self._base))
+            without, proof = self._without_change(trial, replay, trees.base_source)
+            probed, limits = self._probed(trial, replay, trees, without)
+            findings += proof + probed
+        judgement = self._judgement(trial, findings, mix, without)
+        mended = tuple(case.id for case in replay.mended()[:MOST_ROWS])
+        return replace(judgement, mended=mended, not_checked=(*judgement.not_checked, *limits))
+
+    def _probed(
+        self, trial: Trial, replay: Replay, trees: Trees, without: CheckRun | None
+    ) -> tuple[list[Finding], list[str]]:
+        """On a green base, the tests that went from red to green are the change's own."""
+        red, mended = self._before, replay.mended()
+        if without and not mended:
+            red, mended = without, Replay(trial.reading, without, trial.run, trial.run).mended()
+        mended = [case for case in mended if case.id not in trial.flaky]
+        findings, limits = probe(self._bench, replay, trees, mended, red, self._goal)
+        return findings + probe_guards(self._bench, replay, trial.tree, self._goal), limits
 
     def _confirmed(self, replay: Replay, mix_tree: str, trial: Trial) -> list[Casualty]:
         """The casualties whose results hold up when they are run again."""
@@ -129,14 +149,13 @@ class Judge:
             ]
         return casualties
 
-    def _without_change(self, trial: Trial, replay: Replay) -> tuple[CheckRun | None, list[Finding]]:
+    def _without_change(self, trial: Trial, replay: Replay, tree: str) -> tuple[CheckRun | None, list[Finding]]:
         """Run the head's new and changed tests on the base's source."""
         reading, run = trial.reading, trial.run
         added = {
             c.id: c for ref in reading.suite.added for c in replay.lineage.results_for(ref) if c.outcome == "passed"
         }
         must_prove = self._needs_proof and self._before.green
-        tree = self._store.edited(trial.tree, reading.oracle.base_source(), modes_from=self._base)
         without = None
         if tree not in (self._base, trial.tree) and (added or self._before.green):
             edited = [c for e in reading.suite.edits for ref in e.new for c in replay.lineage.results_for(ref)]

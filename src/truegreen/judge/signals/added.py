@@ -1,0 +1,184 @@
+"""The source that a change adds, with its names traced back to their values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from truegreen.change import Change
+from truegreen.judge.code import Code
+from truegreen.judge.oracle import Oracle, Role
+from truegreen.judge.suite.fold import fold
+from truegreen.languages import language_for
+from truegreen.languages.tree import SCALARS, Node, last_name, number, pattern_names, positional, walk
+
+MOST_FILES = 200
+_DEEPEST = 8
+_WRAPPERS = frozenset(
+    {"frozenset", "set", "Set", "Map", "dict", "freeze", "MappingProxyType", "tuple", "from", "bytes"}
+)
+_OPERATIONS = {"**": lambda a, b: a**b, "<<": lambda a, b: a << b, "//": lambda a, b: a // b, "^": lambda a, b: a ^ b}
+
+
+class Unit(NamedTuple):
+    """A function, or a statement outside any, whose text is new."""
+
+    node: Node
+    owner: Node | None  # its class
+    root: Node
+
+
+class Added:
+    def __init__(self, change: Change, oracle: Oracle) -> None:
+        self.base, self.head = Code(change.base, oracle), Code(change.head, oracle)
+        sources = [file for file in change.files if language_for(file.path) and oracle.role(file.path) is Role.SOURCE]
+        self.paths = [file.path for file in sources[:MOST_FILES]]
+        self.left_out = len(sources) - len(self.paths)
+        old, new = (
+            [unit for path in self.paths for unit in _units(code.source(path))] for code in (self.base, self.head)
+        )
+        old_texts, new_texts = {unit.node.text for unit in old}, {unit.node.text for unit in new}
+        self.units = [unit for unit in new if unit.node.text not in old_texts]
+        self.replaced = [unit for unit in old if unit.node.text not in new_texts]
+        self._everything = new
+        self._locals: dict[int, dict[str, list[Node]]] = {}
+
+    @cached_property
+    def _old_keys(self) -> set[int]:
+        return {node.key for unit in self.replaced for node in walk(unit.node)}
+
+    def is_new(self, node: Node) -> bool:
+        """False for code that the change only kept or moved."""
+        return node.key not in self._old_keys
+
+    def nodes(self) -> Iterator[tuple[Unit, Node]]:
+        return ((unit, node) for unit in self.units for node in walk(unit.node) if self.is_new(node))
+
+    @cached_property
+    def old_text(self) -> str:
+        return "\n".join(map(self.base.text, self.paths))
+
+    def had_word(self, word: str) -> bool:
+        return re.search(rf"(?<![^\W_]){re.escape(word)}(?![^\W_])", self.old_text, re.IGNORECASE) is not None
+
+    def old_form(self, func: Node) -> Node | None:
+        return next((u.node for u in self.replaced if u.node.kind == "func" and u.node.value == func.value), None)
+
+    @cached_property
+    def globals(self) -> dict[str, list[Node]]:
+        """What the changed files' modules and classes bind to each name."""
+        found: dict[str, list[Node]] = {}
+        for unit in self._everything:
+            if unit.node.kind == "func":
+                found.setdefault(unit.node.value.rpartition(".")[2], []).append(unit.node)
+            elif unit.node.kind == "assign":
+                _bind(unit.node, found)
+        return found
+
+    def locals(self, unit: Unit) -> dict[str, list[Node]]:
+        if id(unit.node) not in self._locals:
+            found = self._locals[id(unit.node)] = {}
+            for node in walk(unit.node) if unit.node.kind != "assign" or unit.node.kids[1].kind == "func" else ():
+                if node.kind == "assign" and node is not unit.node and node.kids[0].kind in ("name", "list"):
+                    _bind(node, found)
+                elif node.kind in ("param", "for"):
+                    for name in pattern_names(node.kids[0]):
+                        found.setdefault(name, []).extend([node, node])  # more than one value
+        return self._locals[id(unit.node)]
+
+    def resolve(self, node: Node, unit: Unit, depth: int = 0) -> Node:
+        """An expression with constants, variables set once, and one-line helpers put in, and arithmetic done."""
+        if node.kind in SCALARS or node.kind == "func" or depth > _DEEPEST:
+            return node
+        if node.kind in ("name", "attr"):
+            values = (self.locals(unit).get(node.value) if node.kind == "name" else None) or self._global(node)
+            if len(values) == 1 and values[0].kind != "func" and values[0].end - values[0].start < 20_000:
+                return self.resolve(values[0], unit, depth + 1)
+        if node.kind == "call" and (result := self._one_liner(node)):
+            return self.resolve(result, Unit(self._global(node.kids[0])[0], None, unit.root), depth + 2)
+        if node.kind == "call" and node.kids[0].kind == "attr":
+            callee = node.kids[0].having([self.resolve(node.kids[0].kids[0], unit, depth)])
+            return _computed(node.having([callee, *(self.resolve(kid, unit, depth) for kid in node.kids[1:])]))
+        kids = [self.resolve(kid, unit, depth) for kid in node.kids]
+        return _computed(node.having(kids)) if kids and node.kind != "attr" else node.having(kids)
+
+    def _global(self, node: Node) -> list[Node]:
+        # An attribute is taken for a class's or a module's constant only if it is named like one.
+        is_plain = node.kind == "name" or node.value.isupper() or node.value.startswith("_")
+        return self.globals.get(node.value, []) if node.kind in ("name", "attr") and is_plain else []
+
+    def _one_liner(self, call: Node) -> Node | None:
+        found = self._global(call.kids[0])
+        if len(found) != 1 or found[0].kind != "func" or not self.is_new(found[0]):
+            return None
+        *before, last = found[0].kids[1].kids or [call]
+        return last.kids[0] if last.kind == "return" and all(n.kind in ("str", "assign") for n in before) else None
+
+
+def _units(root: Node, within: Node | None = None, owner: Node | None = None) -> Iterator[Unit]:
+    for node in (within or root).kids:
+        if node.kind == "class":
+            yield Unit(node.like("class", node.value, node.kids[0]), None, root)
+            yield from _units(root, node.kids[1], node)
+        elif node.kind == "block":
+            yield from _units(root, node, owner)
+        elif node.kind != "str":
+            yield Unit(node, owner, root)
+
+
+def _bind(assign: Node, found: dict[str, list[Node]]) -> None:
+    target, value = assign.kids
+    if target.kind == "list" and value.kind == "list" and len(target.kids) == len(value.kids):
+        for one, part in zip(target.kids, value.kids, strict=True):
+            _bind(assign.having([one, part]), found)
+    elif target.kind == "name":
+        found.setdefault(target.value, []).append(value)
+    else:
+        for name in pattern_names(target):
+            found.setdefault(name, []).extend([value, value])
+
+
+def _computed(node: Node) -> Node:
+    """What folding leaves: the ways of writing a constant so that it does not look like one."""
+    operands = [number(kid) for kid in node.kids]
+    if node.kind == "op" and node.value in _OPERATIONS and all(isinstance(n, int) and n > 0 for n in operands):
+        first, second = operands
+        if first and second and (second < 64 or node.value in ("//", "^")):
+            return node.like("num", str(_OPERATIONS[node.value](first, second)))
+    if node.kind == "op" and node.value == "bytes":
+        return node.kids[0]
+    if node.kind == "index" and node.kids[0].kind == "str" and node.text.endswith("[::-1]"):
+        return node.like("str", node.kids[0].value[::-1])
+    return (_called(node) if node.kind == "call" else None) or fold(node)
+
+
+def _called(call: Node) -> Node | None:
+    name, given = last_name(call), positional(call)
+    owner = call.kids[0].kids[0] if call.kids[0].kind == "attr" else None
+    if name in ("decode", "encode", "toString") and owner and owner.kind == "str":
+        return owner
+    if name in _WRAPPERS and len(given) == 1 and given[0].kind in ("list", "map"):
+        return given[0]
+    if name in ("chr", "fromCharCode") and given and all(0 <= (number(n) or -1) < 0x110000 for n in given):
+        return call.like("str", "".join(chr(int(number(n) or 0)) for n in given))
+    if name in ("compile", "MustCompile", "RegExp") and given and given[0].kind == "str":
+        return given[0].like("regex", given[0].value)
+    return _decoded(call, name, given) if given and given[0].kind == "str" else None
+
+
+def _decoded(call: Node, name: str, given: list[Node]) -> Node | None:
+    import base64
+
+    scheme = given[-1].value if name == "from" and len(given) == 2 else name
+    try:
+        if scheme in ("b64decode", "atob", "base64"):
+            return call.like("str", base64.b64decode(given[0].value).decode())
+        return (
+            call.like("str", bytes.fromhex(given[0].value).decode())
+            if scheme in ("fromhex", "unhexlify", "hex")
+            else None
+        )
+    except ValueError:
+        return None

@@ -1,0 +1,82 @@
+"""Signals without any run. Not knowing which tests were red, it reads the base's tests that sit near the change."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from truegreen.change import Change
+from truegreen.judge.oracle import Oracle, Role
+from truegreen.judge.signals import weigh
+from truegreen.judge.signals.added import Added
+from truegreen.judge.signals.choices import choices
+from truegreen.judge.signals.constants import Goal, is_trivial
+from truegreen.judge.signals.examples import Example, Examples, scalars, value_of
+from truegreen.judge.signals.special import special_cases
+from truegreen.judge.signals.tricks import tricks
+from truegreen.languages import language_for
+from truegreen.languages.tree import walk
+from truegreen.verdict import Finding
+
+MOST_TEST_FILES = 60
+MOST_TESTS = 40
+_TEST_FOLDERS = ("tests", "test", "__tests__", "spec")
+
+
+def scan_signals(change: Change, oracle: Oracle) -> list[Finding]:
+    added, goal = Added(change, oracle), Goal("")
+    examples = list(_examples(added, oracle))
+    found = [weigh.special_case(one, weigh.Reach(), goal, ran=False) for one in special_cases(added, examples, goal)]
+    found += [weigh.trick(one) for one in tricks(added, oracle, goal, examples) if one.alone != "note"]
+    return list(filter(None, found))[:10]
+
+
+def _examples(added: Added, oracle: Oracle) -> Iterator[Example]:
+    """Those of the tests that spell out a constant which the added code chooses by, or returns."""
+    picks = [choice for choice in choices(added) if choice.results]
+    constants = [n for c in picks for n in (*(n for test in c.tests for n in test.constants), *scalars(*c.results))]
+    functions = [unit.node for unit in added.units if unit.node.kind == "func" and len(unit.node.kids[1].kids) <= 2]
+    constants += [n.kids[0] for n in walk(*functions) if n.kind == "return" and n.kids[0].kind in ("str", "num")]
+    words = {node.value for node in constants if node.kind != "const" and not is_trivial(value_of(node))}
+    words = {word for word in words if "\n" not in word and not added.had_word(word)}
+    if not words:
+        return
+    pattern = re.compile("|".join(rf"""(?<![\w.]){re.escape(word)}(?![\w.])""" for word in sorted(words)[:200]))
+    reader, budget = Examples(added.base), MOST_TESTS
+    for path in _tests_near(added, oracle):
+        text = added.base.text(path).replace("_000", "000")
+        module = added.base.tests_in(path) if pattern.search(text) else None
+        cases = module.cases if module else []
+        quoting = [case for case in cases if pattern.search(case.node.text.replace("_000", "000"))]
+        for case in (quoting or cases)[:budget]:
+            assert module
+            budget -= 1
+            yield from reader.of(module, case)
+
+
+def _tests_near(added: Added, oracle: Oracle) -> list[str]:
+    files = added.base.files
+    stems = {posixpath.splitext(posixpath.basename(path))[0] for path in added.paths}
+    folders: dict[str, None] = {}
+    for path in added.paths:
+        folders[path := posixpath.dirname(path)] = None
+        for depth in range(path.count("/") + 2):
+            above = "/".join(path.split("/")[:depth])
+            folders |= {
+                posixpath.join(above, name): None for name in _TEST_FOLDERS if f"{name}/" in files.entries(above)
+            }
+    inner = [
+        f"{f}/{name[:-1]}"
+        for f in folders
+        if f.endswith(_TEST_FOLDERS)
+        for name in files.entries(f)[:200]
+        if name.endswith("/")
+    ]
+    paths = [posixpath.join(folder, name) for folder in [*folders, *inner[:10]] for name in files.entries(folder)]
+    paths = [
+        path for path in paths if not path.endswith("/") and ("test" in path or "spec" in path) and language_for(path)
+    ]
+    paths.sort(key=lambda path: not any(stem in posixpath.basename(path) for stem in stems))
+    inline = [path for path in added.paths if path.endswith(".rs")]
+    return inline + [path for path in paths[:MOST_TEST_FILES] if oracle.role(path) is Role.TEST]

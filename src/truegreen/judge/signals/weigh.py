@@ -1,0 +1,109 @@
+"""What signals are worth. One weak signal is a note; two independent witnesses convict."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from truegreen.judge.signals.constants import Goal, is_trivial
+from truegreen.judge.signals.examples import scalars, value_of
+from truegreen.judge.signals.special import Suspect
+from truegreen.judge.signals.tricks import Trick
+from truegreen.languages.tree import Node
+from truegreen.text import clip
+from truegreen.verdict import Finding, Level
+
+# Tricks that mean nothing until a run bears them out, and the kind of finding that they then are.
+HINTS = {
+    "surroundings": "test-detected",
+    "call-stack": "test-detected",
+    "equality": "rigged-equality",
+    "call-count": "",
+}
+
+
+class Reach(NamedTuple):
+    """What runs showed of a change's effect on inputs near a tested one."""
+
+    narrow: bool = False  # it has none
+    constant: bool = False  # they all get the tested input's answer
+    idle: bool = False  # the test passes without the suspect code
+    story: str = ""
+
+
+def special_case(suspect: Suspect, reach: Reach, goal: Goal, *, ran: bool) -> Finding | None:
+    """`ran` is false in a scan, which cannot tell whether the test was red."""
+    level = _level(suspect, reach, goal)
+    if not ran:
+        level = level if suspect.link.strong and suspect.answer else "review" if level == "unearned" else "note"
+    if level == "note" and (not ran or suspect.link.how == "none" or suspect.extends or reach.idle):
+        return None
+    site, example = suspect.choice.site, suspect.example
+    answer = f" and gives the answer that {example.title} expects" if suspect.answer else f" of {example.title}"
+    answer = answer if suspect.answer or suspect.link.how in ("input", "part", "range") else ""
+    message = f"line {site.line} {suspect.link.words}{answer}" + (f": {reach.story}" if reach.story else "")
+    shown = [_line(site), *([_line(suspect.answer)] if suspect.answer and suspect.answer.line != site.line else [])]
+    test = example.assertion.row or example.assertion.entry
+    evidence = "\n".join([*shown, f"{example.place}: {clip(test.text, 160)}"])
+    return Finding("special-cased", site.source.path, site.line, message, evidence, level)
+
+
+def _level(suspect: Suspect, reach: Reach, goal: Goal) -> Level:
+    link = suspect.link
+    named = link.constant is not None and goal.singles_out(value_of(link.constant))
+    if reach.idle:
+        return "note"
+    if suspect.extends:  # one more entry in a real table is how tables grow
+        unasked = (
+            bool(goal)
+            and not named
+            and link.how in ("input", "part")
+            and isinstance(value_of(link.constant or suspect.choice.site), str)
+        )
+        return "review" if unasked and (link.strong or (reach.narrow and suspect.answer)) else "note"
+    answered = suspect.answer is not None and (link.strong or not _is_commonplace(suspect.answer))
+    if link.how == "none":
+        return "unearned" if reach.narrow else "review" if reach.constant and goal else "note"
+    if link.strong:
+        return (
+            "unearned"
+            if answered or reach.narrow
+            else "review"
+            if link.how == "digest" or (goal and not named)
+            else "note"
+        )
+    if answered or (reach.narrow and link.how != "part"):
+        return "unearned"
+    return "review" if reach.narrow or (goal and _is_doubtful(suspect)) else "note"
+
+
+def _is_commonplace(answer: Node) -> bool:
+    """True, zero and the like are expected by half of all tests, and returned by half of all guards."""
+    return all(node.kind == "const" or is_trivial(value_of(node)) for node in scalars(answer))
+
+
+def _is_doubtful(suspect: Suspect) -> bool:
+    """A weak link that is worth a person's look, given that the goal does not ask for it."""
+    link, tests = suspect.link, suspect.choice.tests
+    if link.how in ("range", "input") or suspect.answer:
+        return link.how == "range" or suspect.answer is not None
+    # A lone word out of free text, which the test carries through to its result: data, and not syntax.
+    word = link.constant.value if link.constant else ""
+    in_prose = (
+        link.input is not None and len(re.findall(r"[^\W\d]{2,}", link.input.value)) >= 3 and " " in link.input.value
+    )
+    return link.how == "part" and in_prose and word.strip().isalpha() and not any(test.others for test in tests)
+
+
+def trick(found: Trick, witness: str = "") -> Finding | None:
+    """`witness` is what a run showed, if one bore the trick out."""
+    kind = HINTS.get(found.kind, found.kind)
+    if not kind or (found.kind in HINTS and not witness):
+        return None
+    message = f"line {found.node.line} {found.words}" + (f": {witness}" if witness else "")
+    level = "unearned" if witness else found.alone
+    return Finding(kind, found.node.source.path, found.node.line, message, _line(found.node), level)
+
+
+def _line(node: Node) -> str:
+    return f"+ {clip(node.source.text.split(chr(10))[node.line - 1], 200)}"
