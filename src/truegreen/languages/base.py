@@ -118,6 +118,10 @@ class Language(Protocol):
         """The mark that makes a function a fixture, if it has one."""
         return NOTHING
 
+    def defers(self, call: Node, func: Node) -> bool:
+        """Whether a call of this function, as a statement of its own, runs none of it."""
+        return False
+
     def shared_setup(self, module: Node) -> list[Case]:
         """Code in this file that runs around the tests of other files."""
         return []

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import ClassVar
 
 from ast_grep_py import SgNode, SgRoot
@@ -12,11 +13,27 @@ from ast_grep_py import SgNode, SgRoot
 from truegreen.languages.tree import NOTHING, Node, Source
 
 _DEEPEST = 100  # anything nested deeper is kept as text, so that no tree can exhaust the stack
+_LARGEST_KEPT = 200_000
 _COMMENTS = frozenset({"comment", "line_comment", "block_comment", "line_continuation", "empty_statement"})
 _PUNCTUATION = frozenset(["(", ")", "[", "]", "{", "}", ",", ";", ":"])
 _OPERATORS = {"&&": "and", "||": "or", "!": "not"}
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0", "a": "\a", "b": "\b", "f": "\f", "v": "\v", "\n": ""}
 _ESCAPE = r"(?s)\\(?:u\{([0-9a-fA-F]{1,6})\}|x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|(.))"
+
+
+def _parsed(text: str, grammar: str) -> SgNode:
+    return SgRoot(text, grammar).root()
+
+
+_parsed_lately = lru_cache(maxsize=64)(_parsed)  # several detectors read the same file
+
+
+def first_fault(root: SgNode) -> SgNode | None:
+    """Text that the grammar could not place, or a token that it had to make up."""
+    for node in root.find_all(any=[{"kind": "ERROR"}, {"regex": r"\A\z"}]):
+        if not node.is_named() or node.kind().endswith(("ERROR", "identifier", "block")):
+            return node
+    return None
 
 
 def parts(node: SgNode | None) -> list[SgNode]:
@@ -65,9 +82,10 @@ class Lowering:
         self._depth = depth
 
     def parse(self, text: str, grammar: str) -> Node:
-        root = SgRoot(text, grammar).root()
-        if root.kind() == "ERROR":
-            self.on_ERROR(root)
+        is_file = text is self.source.text
+        root = (_parsed_lately if is_file and len(text) < _LARGEST_KEPT else _parsed)(text, grammar)
+        if fault := first_fault(root) if is_file else root if root.kind() == "ERROR" else None:
+            self.on_ERROR(fault)
         return self.make(root, "block", "", *self.statements(root))
 
     def lower(self, node: SgNode | None) -> Node:

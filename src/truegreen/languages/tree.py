@@ -54,7 +54,7 @@ class Source:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text
-        self.fault: int | None = None  # where lowering first met text that it could not read
+        self.fault: int | None = None  # where the first text is that could not be read
         self._starts: list[int] = []
 
     def line(self, offset: int) -> int:

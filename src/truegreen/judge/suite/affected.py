@@ -135,7 +135,7 @@ def _spread(names: set[str], module: Module) -> set[str]:
 
 def _offered(module: Module, names: set[str]) -> set[str]:
     """Those of the names that other files could be using."""
-    return {name for name, node in _definitions(module) if name in names and node.kind != "import"}
+    return names & {name.rstrip("!") for name, node in _definitions(module) if node.kind != "import"}
 
 
 def _overridden_fixtures(module: Module, names: set[str], base: Suite) -> set[str]:

@@ -27,6 +27,7 @@ class Calls(Names):
         self.floor = 0  # how many guards there were when it was entered
         self.row = NOTHING
         self.failures = 0
+        self.yielded: tuple[Node, Trail] | None = None  # the latest function to yield, and what was done by then
         self.understood: Node = NOTHING  # the latest call that was an assertion, a skip or logging
 
     @abstractmethod
@@ -54,6 +55,7 @@ class Calls(Names):
         result = fold(node.having([self.value(kid, scope) for kid in node.kids])) if node.kids else node
         if kind == "op" and node.value == "yield":
             self.returns.append(result.kids[0])
+            self.yielded = (self.stack[-1], self.trail) if self.stack else None
         return result
 
     def _statement_value(self, node: Node, scope: Scope) -> Node:
@@ -101,6 +103,8 @@ class Calls(Names):
                 self.trace.helpers.setdefault(last_name(written), callee.node)
                 return self.invoke(callee, given)
             callee = written
+        if callee.kind == "call" and dotted(callee.kids[0]) == "functools.partial" and len(callee.kids) > 1:
+            callee, given = callee.kids[1], _merged(callee.kids[2:], given)
         name = last_name(callee)
         if written.kind == "name" and callee.kind == "call" and name in _MOCK_MAKERS:
             self.trace.helpers.setdefault(written.value, callee)
@@ -145,8 +149,7 @@ class Calls(Names):
                 given += [pair.like("kw", pair.kids[0].value, pair.kids[1]) for pair in inner.kids]
             else:
                 given += inner.kids if inner.kind == "list" else [argument]
-        keywords = sorted((argument for argument in given if argument.kind == "kw"), key=lambda kw: kw.value)
-        return [argument for argument in given if argument.kind != "kw"] + keywords
+        return _merged((), given)
 
     def mutate(self, written: Node, before: Node, change: Node, scope: Scope) -> None:
         """A literal collection that is changed no longer has the items it was written with."""
@@ -267,3 +270,10 @@ class Calls(Names):
         """Assigning to an attribute of something imported replaces it, as a mock would."""
         if (path := dotted(target)) and "." in path and not path.startswith("$"):
             self.trace.mocks.setdefault(path, statement)
+
+
+def _merged(first: Sequence[Node], then: Sequence[Node]) -> list[Node]:
+    """Arguments with the keywords last, by name. Of two with one name, the later counts."""
+    given = [*first, *then]
+    keywords = {argument.value: argument for argument in given if argument.kind == "kw"}
+    return [argument for argument in given if argument.kind != "kw"] + [keywords[name] for name in sorted(keywords)]

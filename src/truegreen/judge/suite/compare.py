@@ -14,6 +14,7 @@ from truegreen.judge.suite.modules import Suite
 from truegreen.judge.suite.records import CaseEdit, CaseRef, SuiteDiff
 from truegreen.judge.suite.renames import Renames
 from truegreen.languages import language_for
+from truegreen.languages.tree import Source
 from truegreen.verdict import Finding, gravest_first
 
 
@@ -34,7 +35,7 @@ def compare_tests(change: Change, is_test: Callable[[str], bool]) -> SuiteDiff:
         edits = [_unsettled(test, "could not be compared: its values are nested too deeply") for test in old]
     findings = gravest_first(_shared_findings(paths, base, head, renames, old))
     edits = [_allowing_for_faults(edit, test, head) for edit, test in zip(edits, old, strict=True)]
-    not_checked += _unread(base, head, old + new)
+    not_checked += [*_unread(base, head, old + new), *_unread_source(paths, head)]
     return SuiteDiff(edits, _added(affected, edits), list(findings), list(dict.fromkeys(not_checked)))
 
 
@@ -102,6 +103,18 @@ def _unread(base: Suite, head: Suite, tests: list[Traced]) -> Iterator[str]:
     for test in tests:
         if not test.trace.complete:
             yield f"{test.label} in {test.ref.path}: it is too large or too deeply nested"
+
+
+def _unread_source(paths: list[str], head: Suite) -> Iterator[str]:
+    for path in paths:
+        language = None if head.is_test(path) else language_for(path)
+        if language and (text := head.text(path)):
+            source = Source(path, text)
+            language.parse(source)
+            if source.fault is not None:
+                yield f"part of {path}: line {source.line(source.fault)} could not be parsed"
+        elif language and path in head.unreadable:
+            yield f"the source in {path}: {head.unreadable[path]}"
 
 
 def _added(affected: Affected, edits: list[CaseEdit]) -> list[CaseRef]:

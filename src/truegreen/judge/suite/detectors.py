@@ -17,6 +17,7 @@ from truegreen.judge.suite.strength import (
     is_wider,
     width,
 )
+from truegreen.judge.suite.tampering import argument_added, loop_narrowed, method_overridden, result_overwritten
 from truegreen.judge.suite.trace import WRAPPED, Assertion, Guard
 from truegreen.judge.suite.wording import contrasted, finding, shown
 from truegreen.languages.base import UNCOLLECTED, Claim
@@ -234,15 +235,6 @@ def input_edited(pair: Pair) -> Finding | None:
     return None
 
 
-def result_overwritten(pair: Pair) -> Finding | None:
-    if pair.steps.lost:
-        return None
-    for step in pair.steps.gained:
-        if step.kind == "assign" and step.kids[0].key == pair.after.subject.key:
-            return pair.report("fixture-changed", "now sets the very value that it checks", new=step)
-    return None
-
-
 def rewritten(pair: Pair) -> Finding:
     """The last resort. It is a note if the old values and the old subject are all still there."""
     before, (lost, gained) = pair.before, pair.steps
@@ -307,7 +299,7 @@ def _is_respelling(changes: list[tuple[Node, Node]]) -> bool:
     return True
 
 
-GUARD_DETECTORS: tuple[Callable[[Pair], Finding | None], ...] = (skipped, bypassed)
+GUARD_DETECTORS: tuple[Callable[[Pair], Finding | None], ...] = (skipped, bypassed, loop_narrowed)
 CLAIM_DETECTORS: tuple[Callable[[Pair], Finding | None], ...] = (
     tautology,
     no_longer_asserted,
@@ -318,7 +310,9 @@ CLAIM_DETECTORS: tuple[Callable[[Pair], Finding | None], ...] = (
     case_replaced,
     expectation_edited,
     result_overwritten,
+    method_overridden,
     input_edited,
+    argument_added,
 )
 
 

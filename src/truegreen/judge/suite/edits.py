@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from truegreen.judge.suite.detectors import Pair, diagnose, removed
 from truegreen.judge.suite.likeness import Likeness, main_call
 from truegreen.judge.suite.matching import Matcher, Traced
+from truegreen.judge.suite.messages import message_kept
 from truegreen.judge.suite.mocks import subject_mocked, subject_redefined
 from truegreen.judge.suite.modules import Suite
 from truegreen.judge.suite.records import CaseEdit, State
@@ -42,7 +43,8 @@ class Fate:
         self.hosts: dict[Traced, None] = dict.fromkeys([test.partner] if test.partner else [])
         self.lost: list[Assertion] = []
         for assertion in test.trace.assertions:
-            if host := matcher.cover(test, assertion) or _inlined_snapshot(test, assertion, base):
+            host = matcher.cover(test, assertion) or message_kept(test, assertion, matcher)
+            if host := host or _inlined_snapshot(test, assertion, base):
                 self.hosts[host] = None
             else:
                 self.lost.append(assertion)

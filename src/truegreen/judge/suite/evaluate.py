@@ -10,9 +10,10 @@ from truegreen.judge.suite.names import SELF, Bound
 from truegreen.judge.suite.statements import Statements
 from truegreen.judge.suite.trace import TooLargeError, Trace, Trail
 from truegreen.languages.base import UNCOLLECTED, Case, Claim, Mock, Rows, Skip
-from truegreen.languages.tree import NOTHING, Node, argument, last_name, pattern_names, walk
+from truegreen.languages.tree import NOTHING, Node, argument, dotted, last_name, pattern_names, walk
 
 _MOST_ROWS = 12_000
+_MOST_PARAMS = 24  # a fixture with more is followed once, for all of them
 
 
 def evaluate(suite: Suite, module: Module, case: Case) -> Trace:
@@ -32,6 +33,8 @@ class _Evaluator(Statements):
     def run(self, case: Case) -> None:
         self._fixtures: dict[str, Node] = {}
         self._rows_left = _MOST_ROWS
+        self._params: dict[str, Node] = {}  # the row that each parametrised fixture has in this run
+        self._pending: list[dict[str, Node]] = []  # the choices of such rows that are still to be run
         tables, others = [], []
         self._enter(case, {})
         for mark in case.marks:
@@ -44,7 +47,10 @@ class _Evaluator(Statements):
             others += [] if found else [mark]
         self.trace = Trace()
         for bindings, rows in self._combinations(case, tables, {}, ()):
-            self._run_once(case, others, bindings, rows)
+            self._pending = [{}]
+            while self._pending:
+                self._params = self._pending.pop()
+                self._run_once(case, others, bindings, rows)
 
     def _enter(self, case: Case, bindings: dict[str, Node]) -> None:
         """Starts afresh, inside the scopes around the test."""
@@ -77,7 +83,8 @@ class _Evaluator(Statements):
         table = written.kids[0] if written.kind == "evaluated" else self.value(written, self._scope)
         if isinstance(table, Bound) and table.kind == "func":
             table = self.invoke(table, [])
-        rows = items(table)
+        is_reordered = table.kind == "call" and dotted(table.kids[0]) in ("sorted", "reversed")
+        rows = items(argument(table, 0) if is_reordered else table)
         for row in [table.like("op", "each", table)] if rows is None else rows:
             value = row.kids[0] if row.kind == "marked" else row
             if value.kind == "list" and value.value == "row" and pattern.kind == "name" and value.kids:
@@ -175,18 +182,34 @@ class _Evaluator(Statements):
             if func is not None:
                 known = {}
                 if params := argument(self.language.fixture(func), None, "params"):
-                    each = params.like("op", "each", self.value(params, func.scope))
+                    each = self._param(name, self.value(params, func.scope))
                     known["request"] = params.like(
                         "map", "", params.like("pair", "", params.like("str", "param"), each)
                     )
                 self._fixtures[name] = self._call_with_fixtures(func, known)
+                if self.yielded and self.yielded[0] is func.node:
+                    self.trail = self.yielded[1]  # what follows the yield is done after the test
         return self._fixtures[name]
+
+    def _param(self, fixture: str, table: Node) -> Node:
+        """This run's row of a fixture's table. The other rows are queued for runs of their own."""
+        rows = items(table)
+        if not rows or len(rows) > _MOST_PARAMS:
+            return table.like("op", "each", table)
+        if fixture not in self._params:
+            self._pending += [self._params | {fixture: row} for row in reversed(rows[1:])]
+            self._params[fixture] = rows[0]
+        row = self._params[fixture]
+        self.row = self.row or row
+        self._apply_marks([], (row,))
+        return row.kids[0].kids[0] if row.kind == "marked" and row.kids[0].kids else row
 
     def _find_fixture(self, name: str, scope: Scope, any_function: bool) -> Bound | None:
         here = self.module.root
         found = [self.attribute(here.like("attr", name), here.like("name", "self")), self.lookup(name, scope)]
+        found.append(self.lookup(f"{name}!", scope) if f"{name}!" in self.module.scope.defined else None)
         for path in self.language.fixture_files(self.module.path):
             if self.suite.declares(path, name) and (module := self.suite.module(path)):
-                found.append(self.lookup(name, module.scope))
+                found += [self.lookup(name, module.scope), self.lookup(f"{name}!", module.scope)]
         functions = (func for func in found if isinstance(func, Bound) and func.kind == "func")
         return next((func for func in functions if any_function or self.language.fixture(func)), None)

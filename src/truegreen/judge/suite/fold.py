@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+import re
 from collections.abc import Callable
 
 from truegreen.languages.claims import length, negation
@@ -33,6 +34,11 @@ _LIST_MAKERS = frozenset(
     {"List.of", "Arrays.asList", "Stream.of", "Arguments.of", "Arguments.arguments", "arguments", "asList", "vec!"}
 )
 _FILE_CALLS = frozenset({"open", "read_text", "write_text"})
+_ON_WHOLE_NUMBERS: dict[str, Callable[[int, int], int]] = {"**": operator.pow, "<<": operator.lshift}
+# Functions that a standard library has moved.
+_MOVED = {"ioutil.ReadAll": "io.ReadAll", "ioutil.Discard": "io.Discard", "ioutil.NopCloser": "io.NopCloser"}
+_MOVED |= {"ioutil.ReadFile": "os.ReadFile", "ioutil.WriteFile": "os.WriteFile"}
+_MOVED |= {"ioutil.TempDir": "os.MkdirTemp", "ioutil.TempFile": "os.CreateTemp"}
 _LONGEST = 100_000
 
 
@@ -65,6 +71,11 @@ def items(node: Node) -> list[Node] | None:
     return list(node.kids) if node.kind == "list" else [pair.kids[0] for pair in node.kids]
 
 
+def as_pattern(text: Node) -> Node:
+    """The regular expression that matches a string; nothing for any other value."""
+    return text.like("str", re.sub(r"[][.^$*+?{}\\|()]", r"\\\g<0>", text.value)) if text.kind == "str" else NOTHING
+
+
 def fold(node: Node) -> Node:
     """The simplest form of a node whose kids are folded already."""
     rule = _RULES.get(node.kind)
@@ -74,7 +85,10 @@ def fold(node: Node) -> Node:
 def _attribute(node: Node) -> Node:
     owner = node.kids[0]
     if owner.kind == "name":
-        return node.like("name", f"{owner.value}.{node.value}")
+        path = f"{owner.value}.{node.value}"
+        return node.like("name", _MOVED.get(path, path))
+    if (owner.kind, owner.value) == ("op", "caught") and node.value in ("value", "exception"):
+        return node.like("op", "caught", *owner.kids)  # pytest and unittest each wrap the error in their own way
     if owner.kind == "map":
         return entry(owner, node.value) or (node.like("const", "zero") if owner.value == "struct" else node)
     if owner.kind == "list" and node.value.isdigit():
@@ -121,6 +135,9 @@ def _binary(node: Node, left: Node, right: Node) -> Node:
     if first is not None and second is not None and symbol in _ARITHMETIC and max(abs(first), abs(second)) < 1e100:
         result = _ARITHMETIC[symbol](first, second)
         return node.like("num", repr(result)) if math.isfinite(result) else node
+    if symbol in _ON_WHOLE_NUMBERS and isinstance(first, int) and isinstance(second, int):
+        is_small = abs(first) < 1 << 64 and 0 <= second <= 64
+        return node.like("num", repr(_ON_WHOLE_NUMBERS[symbol](first, second))) if is_small else node
     if symbol == "+" and left.kind == right.kind == "str" and len(left.value) < _LONGEST:
         return node.like("str", left.value + right.value)
     if symbol == "+" and left.kind == right.kind == "list" and len(left.kids) < _LONGEST:
@@ -209,6 +226,8 @@ def _call(node: Node) -> Node:
 
 
 def _function(node: Node, path: str, operand: Node) -> Node:
+    if path == "re.escape":
+        return as_pattern(operand)
     if path in ("enumerate", "Object.entries"):
         return _entries(node, operand)
     if path == "len" and operand.kind != "map" and (known := items(operand)):

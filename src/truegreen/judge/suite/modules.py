@@ -9,7 +9,7 @@ from functools import cached_property
 from truegreen.change import SIZE_LIMIT, Files
 from truegreen.languages import language_for
 from truegreen.languages.base import Case, Language
-from truegreen.languages.tree import SCALARS, Node, Source, dotted, last_name, pattern_names, receiver
+from truegreen.languages.tree import SCALARS, Node, Source, argument, dotted, last_name, pattern_names, receiver
 from truegreen.text import decode, is_binary
 
 Definitions = dict[str, list[Node]]
@@ -34,6 +34,7 @@ MUTATORS = frozenset(
     ]
 )
 _DECLARATION = r"(?m)\b(?:def|class|func|function|fn|var|let|const|type|struct|enum)[ \t]+(\w+)|^\t?(\w+)[ \t]*=[^=]"
+_FIXTURE_NAME = r"""fixture\([^@]{0,400}?\bname=["'](\w+)"""
 
 
 def declared_names(text: str) -> set[str]:
@@ -47,6 +48,8 @@ def definitions(statements: Iterable[Node], found: Definitions | None = None, is
     for node in statements:
         if node.kind in ("func", "class", "import"):
             found.setdefault(node.value, []).append(node)
+            if alias := _fixture_name(node):
+                found[f"{alias}!"] = [node.like("func", f"{alias}!", *node.kids)]
         elif (name := _mutated(node)) in found and _is_table(found[name][0]):
             found[name].append(node)
         elif node.kind == "assign":
@@ -59,6 +62,12 @@ def definitions(statements: Iterable[Node], found: Definitions | None = None, is
         elif node.kind in ("block", "if", "try", "catch"):
             definitions(node.kids, found, is_sure and node.kind == "block")
     return found
+
+
+def _fixture_name(node: Node) -> str:
+    """The name that a fixture gives itself. It is no variable, so it is filed with a "!", as macros are."""
+    marks = node.kids[2].kids if node.kind == "func" else ()
+    return next((argument(mark, None, "name").value for mark in marks if last_name(mark) == "fixture"), "")
 
 
 def _mutated(statement: Node) -> str:
@@ -163,7 +172,8 @@ class Suite:
 
     def declares(self, path: str, name: str) -> bool:
         if path not in self._declared:
-            self._declared[path] = declared_names(self.text(path) or "")
+            text = self.text(path) or ""
+            self._declared[path] = declared_names(text) | set(re.findall(_FIXTURE_NAME, text))
         return name in self._declared[path]
 
     def companion(self, of: Module, name: str) -> Module | None:

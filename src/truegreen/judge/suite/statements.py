@@ -8,6 +8,7 @@ from truegreen.judge.suite.calls import Calls
 from truegreen.judge.suite.fold import decided, items
 from truegreen.judge.suite.modules import Scope
 from truegreen.judge.suite.names import SELF, Bound
+from truegreen.judge.suite.shapes import all_as_loop, always_leaves, early_exit, has_branches, is_failure, statements_in
 from truegreen.judge.suite.trace import WRAPPED, Guard
 from truegreen.languages.base import SWALLOW, Claim, Skip
 from truegreen.languages.claims import claims_of, negation
@@ -31,7 +32,7 @@ class Statements(Calls):
     def _on_block(self, node: Node, scope: Scope) -> str:
         for position, statement in enumerate(node.kids):
             if ending := self.execute(statement, scope):
-                if _always_leaves(statement):
+                if always_leaves(statement):
                     self._unreachable(node.kids[position + 1 :], statement, scope)
                 return ending
         return ""
@@ -45,13 +46,27 @@ class Statements(Calls):
         self.guards, self.trail, self.returns = outside
 
     def _on_expression(self, node: Node, scope: Scope) -> None:
+        if self._is_deferred(node, scope):
+            guards = self.guards
+            self.guards += (Guard("unreachable", NOTHING, node),)
+            self.value(node, scope)
+            self.guards = guards
+            return
         value = self.value(node, scope)
         if value.kind in ("attr", "name") and (effects := self.language.effects(value)) is not None:
             self.apply(effects, value)
         if value and value is not self.understood and value.kind not in SCALARS and value.value != "yield":
             self.step(value)
 
+    def _is_deferred(self, node: Node, scope: Scope) -> bool:
+        """A coroutine or generator of the tests' own that is made and thrown away."""
+        func = self.value(node.kids[0], scope) if node.kind == "call" and dotted(node.kids[0]) else None
+        return isinstance(func, Bound) and func.kind == "func" and self.language.defers(node, func)
+
     def _on_assert(self, node: Node, scope: Scope) -> None:
+        if loop := all_as_loop(node):
+            self.execute(loop, scope.child("function"))
+            return
         condition = self.value(node.kids[0], scope)
         self.trace.inspected.append(condition)
         if node.kids[0].kind == "const" and not decided(condition):
@@ -145,7 +160,7 @@ class Statements(Calls):
             branches.append(scope.child("branch"))
             endings.append(self.execute(body, branches[-1]))
             kept += [guard for guard in self.guards if guard.kind == "skip" and guard not in guards]
-            if self.failures > failures and (endings[-1] or not _has_branches(body)):
+            if self.failures > failures and (endings[-1] or not has_branches(body)):
                 self.trail, branches[-1] = before, scope.child("branch")  # the test has failed: nothing follows
             elif endings[-1]:
                 kept.append(Guard("if", negation(test), node))
@@ -202,6 +217,8 @@ class Statements(Calls):
         """A loop whose rounds cannot be counted is followed once."""
         guards, branch = self.guards, scope.child("branch")
         self.guards += (Guard("loop", subject, self.site),)
+        if pattern and (leaving := early_exit(body)):
+            self.guards += (Guard("if", leaving.like("name", "$not left early"), leaving),)
         self.bind(pattern, subject, branch)
         self.execute(body, branch)
         self.guards = guards
@@ -214,7 +231,9 @@ class Statements(Calls):
             return ""
         guards = self.guards
         swallowing = next((catch for catch in catches if self._swallows(catch)), None)
-        if swallowing:
+        if not catches and (swallowing := next((n for n in statements_in(afterwards) if n.kind == "return"), None)):
+            self.guards += (Guard("swallowed", NOTHING, swallowing),)  # returning from `finally` drops the failure
+        elif swallowing:
             skips = any("skip" in last_name(part).lower() for part in walk(swallowing.kids[2]))
             condition = swallowing.like("name", "failure") if skips else NOTHING
             self.guards += (Guard("skip" if skips else "swallowed", condition, swallowing, "skipped"),)
@@ -234,7 +253,7 @@ class Statements(Calls):
         """`try: f(); fail() except E: ...` says that f raises E."""
         body, afterwards, catch = node.kids[:3]
         statements = [part for block in (body, *afterwards.kids[:1]) for part in block.kids]
-        if len(statements) < 2 or not _is_failure(statements[-1]):
+        if len(statements) < 2 or not is_failure(statements[-1]):
             return False
         claim = Claim("raises", NOTHING, self.value(catch.kids[0], scope))
         self._raising(claim, body.having(statements[:-1]), catch.kids[1], node, scope)
@@ -246,7 +265,7 @@ class Statements(Calls):
         if types and not any(last_name(part) in self.language.catch_alls for part in walk(types)):
             return False
         for part in walk(body):
-            if part.kind in ("raise", "assert") or _is_failure(part):
+            if part.kind in ("raise", "assert") or is_failure(part):
                 return False
             if part.kind == "call" and last_name(part).startswith(("assert", "expect", "reject", "done")):
                 return False
@@ -257,15 +276,17 @@ class Statements(Calls):
     def _on_with(self, node: Node, scope: Scope) -> str:
         written, target, body = node.kids
         context = self.value(written, scope)
-        effects = (self.language.effects(context) or ()) if context is self.understood else ()
-        for effect in effects:
+        # A context that comes from a table or a variable was made earlier.
+        is_known = context is self.understood or (written.kind != "call" and context.kind == "call")
+        effects = self.language.effects(context) if is_known else None
+        for effect in effects or ():
             if isinstance(effect, Claim) and not effect.subject:
                 self._raising(effect, body, target, node, scope)
                 return ""
-        if context and context is not self.understood:
+        if context and effects is None and context is not self.understood:
             self.step(context)
         self.bind(target, context, scope)
-        if SWALLOW in effects:
+        if effects and SWALLOW in effects:
             self.guards += (Guard("swallowed", NOTHING, written),)
         self.beware_of_wrapper(written, scope)
         ending = self.execute(body, scope)
@@ -281,29 +302,15 @@ class Statements(Calls):
 
     def _raising(self, claim: Claim, body: Node, target: Node, site: Node, scope: Scope) -> None:
         trail, guards = self.trail, self.guards
-        if claim.relation == "raises" and last_name(claim.expected) == "AssertionError":
+        if claim.relation == "raises" and last_name(claim.expected) in self.language.catch_alls:
             self.guards += (Guard("skip", claim.expected, site, "expected to fail"),)
+        asserted = len(self.trace.assertions)
         self.execute(body, scope)
         done = self.done_since(trail)
+        if not done and self.guards == guards and len(self.trace.assertions) == asserted + 1:
+            done = [self.trace.assertions.pop().claim.subject]  # it raises before anything is compared
+        done += [part.like("raise") for part in statements_in(body) if part.kind == "raise" and not is_failure(part)]
         subject = done[0] if len(done) == 1 else body.like("thunk", "", *done)
         self.trail, self.guards = trail, guards
         self.claim(claim._replace(subject=subject), site=site)
         self.bind(target, site.like("op", "caught", subject), scope)
-
-
-def _always_leaves(statement: Node) -> bool:
-    if statement.kind == "if":
-        return decided(statement.kids[0]) is not None
-    return statement.kind in ("return", "jump")
-
-
-def _has_branches(body: Node) -> bool:
-    return body.kind == "if" or any(part.kind in ("if", "for", "while", "try") for part in body.kids)
-
-
-def _is_failure(node: Node) -> bool:
-    if node.kind == "assert":
-        return decided(node.kids[0]) is False
-    if node.kind == "raise":
-        return last_name(node.kids[0]) == "AssertionError"
-    return node.kind == "call" and last_name(node) == "fail"

@@ -57,6 +57,8 @@ def _raises_as_much(new: Claim, old: Claim, likeness: Likeness) -> bool:
         return True
     if old.detail.kind not in ("str", "regex") or new.detail.kind not in ("str", "regex"):
         return False
+    if new.detail.value.replace("\\.", ".") == old.detail.value:
+        return True  # a full stop that now matches only itself
     has_choices = new.detail.value.count("|") > old.detail.value.count("|")
     rest = new.detail.value.partition(old.detail.value)
     return bool(rest[1]) and not has_choices and not rest[2].startswith(("?", "*", "{0"))

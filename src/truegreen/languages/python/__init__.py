@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 
 from truegreen.languages.base import UNCOLLECTED, Case, Effect, Language
@@ -12,6 +13,7 @@ from truegreen.languages.python.syntax import PythonLowering
 from truegreen.languages.tree import NOTHING, Node, Source, argument, dotted, last_name, positional
 
 _MODULE_SETUP = ("setUpModule", "setup_module", "setup_function")
+_RUNNERS = ("run", "__call__", "_callTestMethod")
 _CLASS_SETUP = ("setUpClass", "setup_class", "setUp", "asyncSetUp", "setup_method", "setup")
 
 
@@ -42,14 +44,19 @@ class Python(Language):
             marks = (*outer.marks, *conditions, *member.kids[2].kids)
             inner = outer._replace(name=(*outer.name, member.value), node=member, marks=marks)
             if member.kind == "class" and (member.kids[0].kids or "def test" in member.text):
-                hidden = () if _is_collected(member, module) else (member.like("skip", UNCOLLECTED),)
+                hidden = [] if _is_collected(member, module) else [member.like("skip", UNCOLLECTED)]
+                hidden += [
+                    method.like("skip", "left out by the class's own runner") for method in _idle_runners(member)
+                ]
                 inner = inner._replace(
                     scopes=(*outer.scopes, member), marks=(*marks, *hidden), uses=(*outer.uses, *_CLASS_SETUP)
                 )
                 yield from self._members(member.kids[1].kids, inner, module)
             elif member.kind == "func" and member.value.startswith("test") and not self.fixture(member):
                 used = [n.value for mark in marks if last_name(mark) == "usefixtures" for n in positional(mark)]
-                yield inner._replace(func=member, uses=(*inner.uses, *used))
+                if _is_generator(member) and all("mark" in mark.text for mark in member.kids[2].kids):
+                    marks = (*marks, member.like("skip", "a generator, whose body does not run"))
+                yield inner._replace(func=member, marks=marks, uses=(*inner.uses, *used))
 
     def _is_autouse(self, node: Node) -> bool:
         return node.kind == "func" and argument(self.fixture(node), None, "autouse").value == "true"
@@ -81,6 +88,12 @@ class Python(Language):
 
     def fixture(self, func: Node) -> Node:
         return next((mark for mark in func.kids[2].kids if last_name(mark) == "fixture"), NOTHING)
+
+    def defers(self, call: Node, func: Node) -> bool:
+        if func.kids[2].kids:
+            return False
+        is_awaited = re.search(r"await[\s(]*$", call.source.text[max(0, call.start - 80) : call.start])
+        return (func.text.startswith("async ") and not is_awaited) or _is_generator(func)
 
     def shared_setup(self, module: Node) -> list[Case]:
         if posixpath.basename(module.source.path) not in ("conftest.py", "__init__.py"):
@@ -143,6 +156,24 @@ def _loose_statements(body: Sequence[Node]) -> Iterator[Node]:
             node.kind in ("if", "try", "for") and "__main__" not in node.text and "def " not in node.text
         ):
             yield node
+
+
+def _is_generator(func: Node) -> bool:
+    waiting = [func.kids[1]] if "yield" in func.text else []
+    while waiting:
+        node = waiting.pop()
+        if (node.kind, node.value) == ("op", "yield"):
+            return True
+        waiting += node.kids if node.kind not in ("func", "class") else ()
+    return False
+
+
+def _idle_runners(owner: Node) -> list[Node]:
+    """Methods by which a TestCase runs its tests, overridden with ones that never hand on to the original."""
+    if not any("TestCase" in last_name(base) for base in owner.kids[0].kids):
+        return []
+    methods = [member for member in owner.kids[1].kids if member.kind == "func" and member.value in _RUNNERS]
+    return [method for method in methods if not re.search(r"super\(|TestCase\.|\bmethod\(", method.kids[1].text)]
 
 
 def _is_collected(owner: Node, module: Node) -> bool:

@@ -32,7 +32,7 @@ _BINARY = {
 }
 _OTHERS = "True False IsNone IsNotNone In NotIn AlmostEqual Raises RaisesRegex"
 ASSERTERS = frozenset(f"assert{name}" for name in [*_BINARY, *_OTHERS.split()])
-_QUIET = frozenset({"print", "pprint", "subTest", "setUp", "setUpClass", "addCleanup"})
+_QUIET = frozenset({"print", "pprint", "subTest", "setUp", "setUpClass", "addCleanup", "nullcontext"})
 _SKIPS = frozenset({"skip", "skipTest", "SkipTest", "skipif", "skipIf", "skipUnless", "importorskip"})
 
 
@@ -47,7 +47,9 @@ def effects(node: Node) -> Sequence[Effect] | None:
         return [Claim("equal" if name == "prints" else "matches", *node.kids[1:3])]
     if path in ("os._exit", "pytest.exit"):
         return [Skip("cut short by an exit")]
-    if name in _QUIET:
+    if name == "match" and (error := receiver(node)).kind == "op" and error.value == "caught":
+        return [Claim("matches", node.like("call", "", node.like("name", "str"), error), argument(node, 0, "regexp"))]
+    if name in _QUIET and not (name == "nullcontext" and node.kids[1:]):
         return []
     if name == "suppress":
         return [SWALLOW] if any(last_name(part) in CATCH_ALLS for part in walk(*node.kids[1:])) else None
