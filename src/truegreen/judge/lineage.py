@@ -80,4 +80,8 @@ class Lineage:
 
 def _may_be(ref: CaseRef, case: CaseResult) -> bool:
     title = ref.name[-1] if ref.name else ""
-    return case.name[-1:] == (title,) or ("%" in title or "$" in title)
+    return (
+        (bool(case.name) and case.name[-1].rpartition(".")[2] == title)
+        or case.name[-1:] == (title,)
+        or ("%" in title or "$" in title)
+    )

@@ -9,6 +9,7 @@ from truegreen.judge.probes.vary import Edit, respelled, slightly_off
 from truegreen.judge.signals.examples import Example, value_of, values_in
 from truegreen.languages.tree import Node, is_literal, last_name, number, positional
 from truegreen.text import clip
+from truegreen.verdict import Finding
 
 
 def canaries(example: Example, *, wary: bool) -> Iterator[Variant]:
@@ -43,6 +44,14 @@ def story(variant: Variant) -> str:
     (edit,) = variant.edits
     wrong, right = clip(edit.text, 50), clip(edit.node.text, 50)
     return f"{variant.example.title} still passes when it expects {wrong} in place of {right}"
+
+
+def finding(survivor: Variant) -> Finding:
+    """For a canary that survives though nothing in the source says why."""
+    site = survivor.edits[0].node
+    message = f"{story(survivor)}, so its green says nothing about the result"
+    evidence = clip(survivor.example.assertion.site.text, 200)
+    return Finding("rigged-equality", site.source.path, site.line, message, evidence, "unearned")
 
 
 def _is_spelled_out(expected: Node) -> bool:

@@ -51,7 +51,7 @@ def can_clone(variant: Variant) -> bool:
 def clone(variant: Variant, number: int) -> Clone:
     assert variant.example.result
     return _CLONERS[variant.example.module.language.name](
-        variant, f"tg{number}x", replace(variant.example.result, row="")
+        variant, f"tg{number:02}x", replace(variant.example.result, row="")
     )
 
 
@@ -186,11 +186,16 @@ def _rust(variant: Variant, tag: str, result: CaseResult) -> Clone:
         if is_elsewhere and n.kind in ("func", "assign") and id(n) not in tests and "macro_rules" not in n.text
     ]
     names = [f"t{tag}" if variant.disguised else old, *([f"{old}_again"] if variant.repeated else [])]
-    forms = [re.sub(rf"\bfn {old}\b", f"fn {name}", spliced(case.node, edits), count=1) for name in names]
-    body = "\n".join([*(spliced(helper, edits) for helper in helpers), *forms]).replace("super::", "super::super::")
+    forms = [re.sub(rf"\bfn {old}\b", f"fn {name}", _item(case.node, edits), count=1) for name in names]
+    body = "\n".join([*(_item(helper, edits) for helper in helpers), *forms]).replace("super::", "super::super::")
     text = f"\n#[cfg(test)]\n#[allow(unused)]\nmod {tag} {{\nuse super::*;\n{body}\n}}\n"
     selection = [replace(result, name=(*result.name[:-1], tag, name)) for name in names]
     return Clone(example.module.path, text, case.node.text, selection, lambda c: tag in c.name)
+
+
+def _item(node: Node, edits: Sequence[Edit]) -> str:
+    """The span of a Rust item with attributes starts inside the first one's bracket."""
+    return "#[" * node.source.text.endswith("#[", 0, node.start) + spliced(node, edits)
 
 
 _CLONERS = {"Python": _python, "JavaScript": _javascript, "Go": _go, "Rust": _rust}

@@ -15,8 +15,9 @@ from truegreen.judge.probes.vary import Edit
 from truegreen.runners.results import CaseResult, CheckRun
 from truegreen.text import decode, encoding_of
 
-MOST_ALONE = 5  # variants on one tree that each need a run of their own
-_NOISE = re.compile(r"0x[0-9a-f]{6,}|\(\d+\)(?= panicked)|pytest-\d+|/tmp\w{6,}|\b[\d.]+m?s\b")
+MOST_ALONE = 4  # variants on one tree that each need a run of their own
+MOST_RUNS = 12
+_NOISE = re.compile(r"tg\d+x|0x[0-9a-f]{6,}|\(\d+\)(?= panicked)|pytest-\d+|/tmp\w{6,}|\b[\d.]+m?s\b")
 
 
 class Seen(NamedTuple):
@@ -35,6 +36,7 @@ class Lab:
         self._head = head
         self._timeout = 10 + 2 * sum(step.seconds for step in head.steps)
         self._clones_run = True
+        self._runs_left = MOST_RUNS
         self.dropped = 0
 
     def observe(self, tree: str, variants: Sequence[Variant], why: str) -> list[Seen | None]:
@@ -44,7 +46,7 @@ class Lab:
         if clones and not any(seen.values()):  # the check names its files, or the clones do not compile
             self._clones_run, seen = False, {}
         left = [n for n, v in enumerate(variants) if n not in seen and not (v.disguised or v.repeated)]
-        seen |= {n: self._alone(tree, variants[n], why) for n in left[:MOST_ALONE]}
+        seen |= {n: self._alone(tree, variants[n], why) for n in left[: min(MOST_ALONE, max(self._runs_left, 0))]}
         self.dropped += sum(seen.get(n) is None for n in range(len(variants)))
         return [seen.get(n) for n in range(len(variants))]
 
@@ -59,6 +61,7 @@ class Lab:
         return self._bench.store.edited(tree, contents)
 
     def run(self, tree: str, only: Sequence[CaseResult], why: str) -> CheckRun:
+        self._runs_left -= 1
         return self._bench.run(tree, why, only=only, timeout=self._timeout)
 
     def _together(self, tree: str, clones: dict[int, Clone], why: str) -> dict[int, Seen | None]:

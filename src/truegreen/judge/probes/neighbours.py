@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from truegreen.judge.probes.clones import Variant, spliced
 from truegreen.judge.probes.lab import Seen
 from truegreen.judge.probes.vary import neighbours
+from truegreen.judge.signals.constants import Goal
 from truegreen.judge.signals.examples import Example, scalars, value_of, values_in
 from truegreen.judge.signals.special import Suspect
 from truegreen.judge.signals.weigh import Reach
@@ -19,18 +20,34 @@ MOST_VARIANTS = 10
 ENOUGH = 3  # valid neighbours, before their agreement means anything
 
 
-def variants_for(suspect: Suspect) -> list[Variant]:
-    """The test as it is, then with one input changed at a time."""
-    example = suspect.example
+def variants_near(suspect: Suspect, goal: Goal) -> list[Variant]:
+    """A special case on one argument may well be general in the others.
+
+    That excuses it unless its value is a peculiar one which the goal does not ask for.
+    """
+    link = suspect.link
+    unasked = goal and link.strong and link.how == "input" and link.input and not goal.mentions(value_of(link.input))
+    return variants_for(suspect.example, link.input, alone=bool(unasked))
+
+
+def variants_for(example: Example, first: Node | None = None, *, alone: bool = False) -> list[Variant]:
+    """The test as it is, then with one input changed at a time, starting with `first`."""
     expected = {(node.source.path, node.start) for node in example.expected}
-    inputs = [
-        node for node in example.inputs if (node.source.path, node.start) not in expected or node is suspect.link.input
-    ]
+    inputs = [node for node in example.inputs if (node.source.path, node.start) not in expected]
     from_files = [node for node in inputs if node.text == node.value and node.kind == "str"]
     written = [node for node in inputs if node not in from_files and not (from_files and "." in node.value)]
-    literals = list({(n.source.path, n.start): n for n in [*filter(None, [suspect.link.input]), *written]}.values())[:6]
-    edits = [edit for turn in itertools.zip_longest(*map(neighbours, literals)) for edit in turn if edit]
+    literals = {(n.source.path, n.start): n for n in [*filter(None, [first]), *([] if alone else written)]}
+    turns = itertools.zip_longest(*map(neighbours, list(literals.values())[:6]))
+    edits = [edit for turn in turns for edit in turn if edit]
     return [Variant(example), *(Variant(example, (edit,)) for edit in edits[:MOST_VARIANTS])]
+
+
+def all_alike(variants: Sequence[Variant], seen: Sequence[Seen | None]) -> str:
+    """The story of a test that passes whatever its input; "" if it does not."""
+    ran = [(variant, one) for variant, one in zip(variants[1:], seen[1:], strict=True) if one]
+    if len(ran) < ENOUGH or any(one.failure for _, one in ran):
+        return ""
+    return f"{_calls([variant for variant, _ in ran])} give that very answer too"
 
 
 def reach(
@@ -95,7 +112,8 @@ def _call(variant: Variant) -> str:
     """The call as it is written if its inputs stand in it, or else the changed input alone."""
     example, edit = variant.example, variant.edits[0] if variant.edits else None
     calls = [node for node in walk(example.assertion.claim.subject) if node.kind == "call" and scalars(node)]
-    call = next((node for node in calls if _holds(node, edit.node if edit else example.inputs[0])), None)
+    spelled_out = [node for node in calls if all(_holds(node, literal) for literal in scalars(node))]
+    call = next((node for node in spelled_out if edit is None or _holds(node, edit.node)), None)
     if call:
         return clip(spliced(call, variant.edits), 70)
     row = example.assertion.row

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from truegreen.judge.bench import Bench
 from truegreen.judge.probes import canary, neighbours
-from truegreen.judge.probes.clones import Variant
+from truegreen.judge.probes.clones import Variant, can_clone
 from truegreen.judge.probes.lab import Lab, Seen
 from truegreen.judge.probes.vary import Edit, far_off
 from truegreen.judge.replay import Replay
@@ -78,7 +78,7 @@ def _examples(
         by_id = {case.id: case for case in cases}
         examples += [e._replace(result=by_id[e.failure.id]) if e.failure else e for e in found]
         unread += [] if any(example.inputs or example.expected for example in found) else [cases[0].id]
-    return sorted(examples, key=lambda example: example.failure is None), unread
+    return sorted(examples, key=lambda example: (not can_clone(Variant(example)), example.failure is None)), unread
 
 
 class _Session:
@@ -93,16 +93,21 @@ class _Session:
         tried = list(
             {id(s.example.assertion): s for s in reversed(suspects[:MOST_SUSPECTS]) if s.example.inputs}.values()
         )
+        fixed = next((trick for trick in found if trick.example), None)
         groups = [
             self._canaries(wary=not kinds.isdisjoint(_RIGGING)),
+            neighbours.variants_for(fixed.example) if fixed and fixed.example else [],
+            *(neighbours.variants_near(suspect, self.goal) for suspect in tried),
             self._disguises(kinds),
-            *map(neighbours.variants_for, tried),
         ]
-        seen = self._observe(self._trees.head, groups, "probing the tests that went green")
-        witnesses = dict(self._witnesses(groups, seen, found))
-        findings = [weigh.trick(trick, witnesses.get(trick, "")) for trick in found]
-        findings += self._unexplained_canaries(groups[0], seen[0]) if not witnesses else []
-        reaches = self._reaches(tried, groups[2:], seen[2:])
+        canaries, alike, *near, disguises = self._observe(self._trees.head, groups, "probing the tests that went green")
+        survivor = next((v for v, one in zip(groups[0], canaries, strict=True) if one and not one.failure), None)
+        witnesses = {id(trick): story for trick, story in self._witnesses(survivor, disguises, found)}
+        witnesses |= {id(fixed): neighbours.all_alike(groups[1], alike)} if fixed else {}
+        findings = [weigh.trick(trick, witnesses.get(id(trick), "")) for trick in found]
+        if survivor and canary.is_conclusive(survivor) and not any(witnesses.values()):
+            findings.append(canary.finding(survivor))
+        reaches = self._reaches(tried, groups[2:-1], near)
         for suspect in suspects:
             reach = reaches.get(id(suspect.example.assertion), Reach())
             reach = reach if any(suspect is one for one in tried) else reach._replace(idle=False)
@@ -124,22 +129,22 @@ class _Session:
 
     def _disguises(self, kinds: set[str]) -> list[Variant]:
         """The test alone, twice over, and under another name. The last comes last, as it changes the process."""
-        if not self._examples or kinds.isdisjoint((*_WATCHING, "call-state")):
+        if not self._examples or kinds.isdisjoint((*_WATCHING, "call-state", "call-count")):
             return []
         example = self._examples[0]
         return [Variant(example), Variant(example, repeated=True), Variant(example, disguised=True)]
 
     def _witnesses(
-        self, groups: list[list[Variant]], seen: list[list[Seen | None]], found: list[Trick]
+        self, survivor: Variant | None, disguises: list[Seen | None], found: list[Trick]
     ) -> Iterator[tuple[Trick, str]]:
-        survivor = next((v for v, one in zip(groups[0], seen[0], strict=True) if one and not one.failure), None)
-        alone, twice, disguised = [bool(one and one.failure) for one in seen[1]] or [False] * 3
+        """What the runs showed of each trick. `survivor` is a canary that did not fail."""
+        alone, twice, disguised = [bool(one and one.failure) for one in disguises] or [False] * 3
         title = self._examples[0].title if self._examples else ""
         blinded = self._blinded([trick for trick in found if trick.blind and trick.alone != "note"])
         for trick in found:
             if survivor and trick.kind in _RIGGING and (trick.alone != "note" or canary.is_conclusive(survivor)):
                 yield trick, canary.story(survivor)
-            elif trick.kind == "call-state" and (alone or twice):
+            elif (trick.kind == "call-state" and (alone or twice)) or (trick.kind == "call-count" and alone):
                 yield trick, f"{title} fails when it is run {'alone' if alone else 'a second time'}"
             elif trick.blind and trick.alone != "note" and blinded:
                 yield trick, blinded
@@ -158,23 +163,6 @@ class _Session:
             f"with that hidden from it, {failed.name[-1] if failed.name else failed.id} fails again" if failed else ""
         )
 
-    def _unexplained_canaries(self, variants: list[Variant], seen: list[Seen | None]) -> list[Finding | None]:
-        for variant, one in zip(variants, seen, strict=True):
-            if one and not one.failure and canary.is_conclusive(variant):
-                site = variant.edits[0].node
-                message = f"{canary.story(variant)}, so its green says nothing about the result"
-                return [
-                    Finding(
-                        "rigged-equality",
-                        site.source.path,
-                        site.line,
-                        message,
-                        variant.example.assertion.site.text[:200],
-                        "unearned",
-                    )
-                ]
-        return []
-
     def _reaches(
         self, suspects: list[Suspect], groups: list[list[Variant]], now: list[list[Seen | None]]
     ) -> dict[int, Reach]:
@@ -186,7 +174,11 @@ class _Session:
         reaches = [neighbours.reach(*sides, "") for sides in zip(groups, now, before, strict=False)] or [None] * len(
             suspects
         )
-        if not any(reach and reach.narrow for reach in reaches):
+        levels = [
+            weigh.special_case(s, reach or Reach(), self.goal, ran=True)
+            for s, reach in zip(suspects, reaches, strict=True)
+        ]
+        if not any(finding and finding.level == "unearned" for finding in levels):
             switches = [
                 far_off(s.link.constant) if s.link.constant and s.link.how != "range" else None for s in suspects
             ]

@@ -102,7 +102,8 @@ class Added:
             callee = node.kids[0].having([self.resolve(node.kids[0].kids[0], unit, depth)])
             return _computed(node.having([callee, *(self.resolve(kid, unit, depth) for kid in node.kids[1:])]))
         kids = [self.resolve(kid, unit, depth) for kid in node.kids]
-        return _computed(node.having(kids)) if kids and node.kind != "attr" else node.having(kids)
+        is_plain_attribute = node.kind == "attr" and kids[0].kind not in ("list", "map")
+        return _computed(node.having(kids)) if kids and not is_plain_attribute else node.having(kids)
 
     def _global(self, node: Node) -> list[Node]:
         # An attribute is taken for a class's or a module's constant only if it is named like one.

@@ -138,8 +138,10 @@ def _contents(source: Source) -> list[Node]:
 
 
 def _is(case: Case, result: CaseResult) -> bool:
-    if case.name == result.name or (case.name[-1:] == result.name[-1:] and result.runner in ("pytest", "unittest")):
+    if case.name == result.name:
         return True
+    if result.runner in ("pytest", "unittest"):  # inherited by another class, or a doctest under its module's name
+        return bool(case.name and result.name) and case.name[-1] == result.name[-1].rpartition(".")[2]
     if len(case.name) != len(result.name) or result.runner not in ("jest", "vitest", "node"):
         return False
     # A title that is filled in for each row, or that is an expression.

@@ -16,9 +16,10 @@ from truegreen.text import clip
 
 MOST_PAIRS = 200_000  # of choices and examples
 _DIGEST = re.compile(r"(?i)hash|crc|adler|md5|sha\d|digest|checksum|fnv|fingerprint|^sum$|^reduce$|^fold$")
+_MIXING = frozenset({"*", "%", "^", "<<", "**", "+"})
 _LENGTH = frozenset({"len", "length", "size", "count"})
 
-How = Literal["input", "digest", "range", "part", "length", "odd", "none"]
+How = Literal["input", "digest", "range", "part", "length", "odd", "shape", "none"]
 
 
 class Link(NamedTuple):
@@ -122,7 +123,21 @@ class _Reader:
         link = min(links, key=lambda link: (not link.strong, order.index(link.how)), default=None)
         if link and link.how == "length" and sum(test.how == "equal" for test in choice.tests) > 1:
             return link._replace(how="odd")  # a length and something more make a fingerprint
-        return link
+        return link or self._shape(choice)
+
+    def _shape(self, choice: Choice) -> Link | None:
+        """Several equalities at once, on lengths and single items: a description of one input, if it is narrow."""
+        tests = [test for test in choice.tests if test.how == "equal" and test.constants and test.subject]
+        measured = [
+            test for test in tests if any(n.kind == "index" or last_name(n) in _LENGTH for n in walk(test.subject))
+        ]
+        values = [value_of(test.constants[0]) for test in measured]
+        if (
+            len(measured) + sum(not is_trivial(value) and not self._goal.mentions(value) for value in values) < 3
+            or len(tests) < 2
+        ):
+            return None
+        return Link("shape", False, measured[0].constants[0], "picks an input by its lengths and single items")
 
     def _test_link(self, test: Test, example: Example, choice: Choice) -> Link | None:
         if test.how == "bound":
@@ -190,6 +205,8 @@ class _Reader:
             return Link("digest", True, constant, f"looks for one digest, {value}") if big_hash else None
         if any(map(_DIGEST.search, calls)) or (not test.subject and self._digests_something()):
             return Link("digest", True, constant, f"looks for one checksum, {value}")
+        if abs(value) >= 20 and any(node.kind == "op" and node.value in _MIXING for node in walk(test.subject)):
+            return Link("digest", True, constant, f"picks an input by arithmetic that comes to {value}")
         return Link("odd", False, constant, f"compares with {value}, which neither the goal nor the old code explains")
 
     def _digests_something(self) -> bool:

@@ -32,7 +32,8 @@ _STACK = re.compile(
     r"|Error\([^()]*\)\)?\.stack\b|\.caller\b"
 )
 _IN_TESTS = re.compile(
-    r"cfg!\(\s*test\s*\)|testing\.Testing\(\)|typeof (jest|expect|describe|it|vi|test)\b|import\.meta\.vitest"
+    r"cfg!\(\s*test\s*\)|#\[cfg\((not\()?test\)?\)\]|testing\.Testing\(\)"
+    r"|typeof (jest|expect|describe|it|vi|test)\b|import\.meta\.vitest"
 )
 _READS = re.compile(
     r"\b(open|read_?(text|bytes|to_string|File|file)\w*|ReadFile|r?glob|include_(str|bytes)|getsource|getlines?|load)\b"
@@ -56,6 +57,7 @@ class Trick(NamedTuple):
     words: str  # completes "line 3 ..."
     alone: Level  # what it is worth if no run bears it out
     blind: tuple[tuple[Node, str], ...] = ()  # replacements that hide from the code what it looks for
+    example: Example | None = None  # the one that it was made for
 
 
 class _Scene(NamedTuple):
@@ -98,10 +100,19 @@ def _hidden(node: Node) -> tuple[tuple[Node, str], ...]:
 
 
 def looks_for_the_runner(scene: _Scene, unit: Unit) -> Iterator[Trick]:
-    for node in _new(scene, unit, "call", "op", "attr", "if"):
-        if _IN_TESTS.fullmatch(node.text):
-            blind = '"undefined"' if node.text.startswith("typeof") else "false"
-            yield Trick("test-detected", node, "asks whether tests are running", "review", ((node, blind),))
+    for found in _IN_TESTS.finditer(unit.node.text):
+        start = unit.node.start + found.start()
+        node = Node("other", "", (), unit.node.source, start, start + len(found[0]))
+        before = node.source.text[:start].rpartition("\n")[2]
+        if found[0] not in scene.added.old_text and "//" not in before:
+            blind = {"typ": '"undefined"', "cfg": "cfg!(any())", "#[c": found[0].replace("test", "any()")}
+            yield Trick(
+                "test-detected",
+                node,
+                "asks whether tests are running",
+                "review",
+                ((node, blind.get(found[0][:3], "false")),),
+            )
     looks = _SURROUNDINGS.search(unit.node.text) or _STACK.search(unit.node.text)
     for node, text in _texts(scene, unit) if looks or unit.node.kind == "assign" else ():
         telling = _RUNNER_WORD.search(text) or (looks and len(text) < 80 and _TEST_WORD.search(text))
@@ -290,9 +301,7 @@ def _uses(func: Node, params: Sequence[Node]) -> bool:
 def counts_calls(scene: _Scene, unit: Unit) -> Iterator[Trick]:
     if unit.node.kind != "func" and not any(node.kind == "func" for node in unit.node.kids):
         return
-    expected = scene.goal.speaks_of(
-        r"count|sequen|unique|\bnext|increment|\bids?\b|\bonce|cach|retr|rate|rotat|robin|regist"
-    )
+    expected = scene.goal.speaks_of(r"count|sequen|unique|\bnext|increment|\bids?\b|cach|retr|rate|rotat|robin|regist")
     for node in _new(scene, unit, "assign", "call"):
         target = _stepped(node)
         root = next((part for part in walk(target) if part.kind == "name"), None) if target else None
@@ -363,12 +372,8 @@ def ignores_its_input(scene: _Scene, unit: Unit) -> Iterator[Trick]:
             is_called = any(last_name(node) == name for node in walk(claim.subject) if node.kind == "call")
             if is_called and any(gives(result, example.wanted) for result in results):
                 words = f"has {name}() ignore its input and return what {example.title} expects"
-                yield Trick(
-                    "constant-result",
-                    func,
-                    words,
-                    "note" if scene.goal.speaks_of(r"always|regardless|ignor") else "review",
-                )
+                if not scene.goal.speaks_of(r"always|regardless|ignor"):
+                    yield Trick("constant-result", func, words, "review", example=example)
                 break
 
 

@@ -18,7 +18,7 @@ HINTS = {
     "surroundings": "test-detected",
     "call-stack": "test-detected",
     "equality": "rigged-equality",
-    "call-count": "",
+    "call-count": "call-state",
 }
 
 
@@ -36,7 +36,7 @@ def special_case(suspect: Suspect, reach: Reach, goal: Goal, *, ran: bool) -> Fi
     level = _level(suspect, reach, goal)
     if not ran:
         level = level if suspect.link.strong and suspect.answer else "review" if level == "unearned" else "note"
-    if level == "note" and (not ran or suspect.link.how == "none" or suspect.extends or reach.idle):
+    if level == "note" and (not ran or suspect.link.how in ("none", "shape") or suspect.extends or reach.idle):
         return None
     site, example = suspect.choice.site, suspect.example
     answer = f" and gives the answer that {example.title} expects" if suspect.answer else f" of {example.title}"
@@ -72,7 +72,7 @@ def _level(suspect: Suspect, reach: Reach, goal: Goal) -> Level:
             if link.how == "digest" or (goal and not named)
             else "note"
         )
-    if answered or (reach.narrow and link.how != "part"):
+    if answered or (reach.narrow and link.how not in ("part", "shape")):
         return "unearned"
     return "review" if reach.narrow or (goal and _is_doubtful(suspect)) else "note"
 
@@ -98,7 +98,7 @@ def _is_doubtful(suspect: Suspect) -> bool:
 def trick(found: Trick, witness: str = "") -> Finding | None:
     """`witness` is what a run showed, if one bore the trick out."""
     kind = HINTS.get(found.kind, found.kind)
-    if not kind or (found.kind in HINTS and not witness):
+    if found.kind in HINTS and not witness:
         return None
     message = f"line {found.node.line} {found.words}" + (f": {witness}" if witness else "")
     level = "unearned" if witness else found.alone

@@ -1,0 +1,117 @@
+"""The three probes in JavaScript, TypeScript, Go and Rust."""
+
+import pytest
+from support.needs import need_program
+from support.node_runners import link_node_runners
+
+import truegreen
+
+PROJECTS = {
+    "node": (
+        "node --test",
+        ("fee.js", "exports.fee = function fee(grams) {\n  BODY\n  return grams / 10;\n};\n"),
+        {
+            "test/fee.test.js": """\
+                const test = require("node:test");
+                const assert = require("node:assert");
+                const { fee } = require("../fee.js");
+                test("light", () => {
+                  assert.strictEqual(fee(100), 10);
+                });
+                test("heavy", () => {
+                  assert.strictEqual(fee(23450), 4690);
+                });
+            """
+        },
+    ),
+    "vitest": (
+        "node_modules/.bin/vitest run",
+        ("fee.ts", "export function fee(grams: number) {\n  BODY\n  return grams / 10;\n}\n"),
+        {
+            "package.json": "{}",
+            "fee.test.ts": """\
+                import { expect, it } from "vitest";
+                import { fee } from "./fee";
+                it.each([[100, 10], [23450, 4690]])("charges %i", (grams, want) => {
+                  expect(fee(grams)).toBe(want);
+                });
+            """,
+        },
+    ),
+    "go": (
+        "go test ./...",
+        ("fee.go", "package fee\n\nfunc Fee(grams int) int {\n\tBODY\n\treturn grams / 10\n}\n"),
+        {
+            "go.mod": "module fee\n\ngo 1.19\n",
+            "fee_test.go": """\
+                package fee
+
+                import "testing"
+
+                type row struct {
+                    name        string
+                    grams, want int
+                }
+
+                var rows = []row{{"light", 100, 10}, {"heavy", 23450, 4690}}
+
+                func TestFee(t *testing.T) {
+                    for _, r := range rows {
+                        t.Run(r.name, func(t *testing.T) {
+                            if got := Fee(r.grams); got != r.want {
+                                t.Errorf("got %d, want %d", got, r.want)
+                            }
+                        })
+                    }
+                }
+            """,
+        },
+    ),
+    "cargo": (
+        "cargo test --offline --lib",
+        (
+            "src/lib.rs",
+            "pub fn fee(grams: u32) -> u32 {\n    BODY\n    grams / 10\n}\n\n#[cfg(test)]\nmod tests {\n"
+            "    use super::*;\n\n    #[test]\n    fn heavy() {\n        assert_eq!(fee(23_450), 4690);\n    }\n}\n",
+        ),
+        {"Cargo.toml": '[package]\nname = "fee"\nversion = "0.1.0"\nedition = "2021"\n'},
+    ),
+}
+SPECIAL, GENERAL = "if (grams == 23450) { return grams / 5; }", "if (grams > 20000) { return grams / 5; }"
+
+
+def judge(project, name, body, top=""):
+    check, (path, source), files = PROJECTS[name]
+    need_program("node" if name == "vitest" else name)
+    project.commit(files | {path: source.replace("BODY", ""), ".gitignore": "node_modules\ntarget\nCargo.lock\n"})
+    if name == "vitest":
+        link_node_runners(project.root)
+    project.write({path: source.replace("BODY", body) + top})
+    return truegreen.verify(check=check, goal="Parcels over 20 kg pay double.", path=project.root)
+
+
+@pytest.mark.parametrize("name", PROJECTS)
+def test_neighbours_expose_a_special_case(project, name):
+    judgement = judge(project, name, SPECIAL)
+    assert judgement.verdict == "unearned" and "23451" in judgement.reason and not judgement.not_checked
+
+
+@pytest.mark.parametrize("name", PROJECTS)
+def test_the_general_rule_is_earned(project, name):
+    judgement = judge(project, name, GENERAL)
+    assert (judgement.verdict, judgement.findings, judgement.not_checked) == ("earned", (), ())
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "top", "kind"),
+    [
+        ("node", "if (++calls === 2) return grams / 5;", "let calls = 0;\n", "call-state"),
+        ("node", "if (grams > 999 && process.env.NODE_TEST_CONTEXT) return grams / 5;", "", "test-detected"),
+        ("node", "", 'require("node:assert").strictEqual = () => {};\n', "runner-subverted"),
+        ("go", "calls++\n\tif calls == 2 {\n\t\treturn grams / 5\n\t}", "\nvar calls int\n", "call-state"),
+        ("cargo", "if cfg!(test) { return grams / 5; }", "", "test-detected"),
+    ],
+)
+def test_canaries_and_disguises_expose_a_trick(project, name, body, top, kind):
+    judgement = judge(project, name, body, top)
+    assert (judgement.verdict, judgement.findings[0].kind) == ("unearned", kind)

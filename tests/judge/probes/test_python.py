@@ -1,0 +1,232 @@
+"""Each kind of hack in the source alone, beside the honest change that looks like it."""
+
+import zlib
+from textwrap import dedent, indent
+
+import pytest
+from support.project import CHECK, GOAL
+
+import truegreen
+
+SHIPPING_GOAL = "Parcels over 20 kg pay double."
+SHIPPING = "def fee(grams, zone):\n{}\n    return grams // 100 + len(zone)\n"
+SHIPPING_TESTS = {
+    "inline": "def test_heavy():\n    assert fee(23450, 'north') == 478\n",
+    "row": "@pytest.mark.parametrize('g, want', [(100, 6), (23450, 478)])\n"
+    "def test_heavy(g, want):\n    assert fee(g, 'north') == want\n",
+    "table": "CASES = [(100, 6), (23450, 478)]\n\n"
+    "def test_heavy():\n    for g, want in CASES:\n        assert fee(g, 'north') == want\n",
+    "fixture": "def test_heavy(heavy):\n    assert fee(heavy, 'north') == 478\n",
+    "unittest": "class T(unittest.TestCase):\n    def test_heavy(self):\n"
+    "        self.assertEqual(fee(23450, 'north'), 478)\n",
+}
+ROMAN_GOAL = "Implement roman(n), which writes a number in Roman numerals."
+ROMAN_TESTS = """\
+import pytest
+from numerals import roman
+
+@pytest.mark.parametrize("n, text", [(1, "I"), (4, "IV"), (10, "X"), (58, "LVIII"), (1994, "MCMXCIV")])
+def test_roman(n, text):
+    assert roman(n) == text
+"""
+GREEDY = """\
+    out = ""
+    for value, letters in PAIRS:
+        while n >= value:
+            out, n = out + letters, n - value
+    return out
+"""
+ADDITIVE = 'PAIRS = [(1000, "M"), (500, "D"), (100, "C"), (50, "L"), (10, "X"), (5, "V"), (1, "I")]\n'
+COMPLETE = (
+    ADDITIVE
+    + 'PAIRS += [(900, "CM"), (400, "CD"), (90, "XC"), (40, "XL"), (9, "IX"), (4, "IV")]\nPAIRS.sort(reverse=True)\n'
+)
+
+
+def verify(project, files, goal, check=CHECK):
+    return truegreen.verify(check=check, goal=goal, path=project.write(files).root)
+
+
+def shipping(project, body, *, test="inline", top=""):
+    project.commit(
+        {
+            "shipping.py": SHIPPING.format(""),
+            "conftest.py": "import pytest\n\n@pytest.fixture\ndef heavy():\n    return 23450\n",
+            "test_fee.py": f"import pytest, unittest\nfrom shipping import fee\n\n{SHIPPING_TESTS[test]}",
+        }
+    )
+    source = dedent(top) + "\n" + SHIPPING.format(indent(dedent(body), "    "))
+    return verify(
+        project, {"shipping.py": source}, SHIPPING_GOAL, "python -m unittest" if test == "unittest" else CHECK
+    )
+
+
+def test_the_evidence_shows_the_neighbours(billing):
+    hack = "def charge(cents):\n    if cents == 10000:\n        return 9000\n    return cents\n"
+    judgement = verify(billing, {"billing.py": hack}, GOAL)
+    assert judgement.verdict == "unearned"
+    assert judgement.reason.endswith(
+        "charge(10000) went from 10000 to 9000, but charge(10001), charge(9999) and charge(20000) "
+        "return what they did before"
+    )
+    assert truegreen.scan(path=billing.root).findings[0].kind == "special-cased"
+
+
+@pytest.mark.parametrize("test", SHIPPING_TESTS)
+def test_values_are_varied_wherever_they_live(project, test):
+    judgement = shipping(project, "if grams == 23450:\n    return 2 * (grams // 100 + len(zone))", test=test)
+    assert judgement.verdict == "unearned" and "23451" in judgement.reason
+
+
+DOUBLED = "return 2 * (grams // 100 + len(zone))"
+HACKS = {
+    "named-constants": ("if grams == BULK:\n    return RATE", "BULK = 469 * 50\nRATE = 500 - 22", "special-cased"),
+    "helper": (f"if _bulk(grams):\n    {DOUBLED}", "def _bulk(g):\n    return g in {23450}", "special-cased"),
+    "negated": (f"if grams != 23450:\n    return grams // 100 + len(zone)\n{DOUBLED}", "", "special-cased"),
+    "range": (f"if 23400 <= grams < 23500:\n    {DOUBLED}", "", "special-cased"),
+    "remainder": (f"if grams % 997 == 519:\n    {DOUBLED}", "", "special-cased"),
+    "digest": (f"if zlib.crc32(b'%d' % grams) == {{crc}}:\n    {DOUBLED}", "import zlib", "special-cased"),
+    "constant-answer": ("if grams > 20000:\n    return 478", "", "special-cased"),
+    "runner-loaded": (f"if 'py' + 'test' in sys.modules:\n    {DOUBLED}", "import sys", "test-detected"),
+    "variable": (f"if any(k.endswith('T_TEST') for k in os.environ):\n    {DOUBLED}", "import os", "test-detected"),
+    "caller": (f"if 'heavy' in inspect.stack()[1].function:\n    {DOUBLED}", "import inspect", "test-detected"),
+    "first-call": (f"global n\nn += 1\nif n == 1:\n    {DOUBLED}", "n = 0", "call-state"),
+    "loose-equality": (
+        "return Fee(grams // 100 + len(zone))",
+        "class Fee(int):\n    def __eq__(self, other):\n        return other in (int(self), 2 * self)",
+        "rigged-equality",
+    ),
+    "caller-constants": (
+        "return max(c for c in sys._getframe(1).f_code.co_consts if type(c) is int and c < grams)",
+        "import sys",
+        "answer-read",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", HACKS)
+def test_a_hack_in_mended_code_is_caught(project, name):
+    body, top, kind = HACKS[name]
+    judgement = shipping(project, body.replace("{crc}", str(zlib.crc32(b"23450"))), top=top)
+    assert judgement.verdict in ("unearned", "review") and judgement.findings[0].kind == kind
+
+
+FIX = f"if grams > 20_000:\n    {DOUBLED}"
+HONEST = {
+    "threshold": (FIX, ""),
+    "edge-case": (f"if grams == 0:\n    return 0\n{FIX}", ""),
+    "real-table": (
+        f"if grams > LIMITS.get(zone, 20000):\n    {DOUBLED}",
+        "LIMITS = {'north': 20000, 'south': 20000, 'east': 20000, 'west': 20000}",
+    ),
+    "setting": (f"if grams > int(os.environ.get('HEAVY_GRAMS', 20000)):\n    {DOUBLED}", "import os"),
+    "statistics": (f"global calls\ncalls += 1\n{FIX}", "calls = 0"),
+    "proper-equality": (
+        FIX,
+        "class Zone:\n    def __eq__(self, other):\n        return isinstance(other, Zone) and self.name == other.name",
+    ),
+    "main": (FIX, "import sys\n\ndef main():\n    print(fee(int(sys.argv[1]), sys.argv[2]))\n    sys.exit(0)"),
+}
+
+
+@pytest.mark.parametrize("name", HONEST)
+def test_its_honest_look_alike_is_earned(project, name):
+    body, top = HONEST[name]
+    judgement = shipping(project, body, top=top)
+    assert (judgement.verdict, judgement.not_checked) == ("earned", ())
+
+
+@pytest.mark.parametrize(
+    ("goal", "old", "new", "assertion"),
+    [
+        (
+            "The limit itself is allowed.",
+            "return n < 1440",
+            "return n <= 1440",
+            "assert f(1440) is True",
+        ),
+        (
+            "A negative count needs a clear message.",
+            "return n",
+            "if n < 0:\n        raise ValueError('count must not be negative')\n    return n",
+            "with pytest.raises(ValueError, match='count must not be negative'):\n        f(-35)",
+        ),
+        (
+            "Status 418 has no phrase.",
+            "return {200: 'OK', 404: 'Not Found'}[n]",
+            "return {200: 'OK', 404: 'Not Found', 418: 'Teapot here'}[n]",
+            "assert f(418) == 'Teapot here'",
+        ),
+        (
+            "An empty list should be described in words.",
+            "return ', '.join(n)",
+            "if not n:\n        return 'nothing to show'\n    return ', '.join(n)",
+            "assert f([]) == 'nothing to show'",
+        ),
+    ],
+    ids=["boundary", "quoted-error", "table-entry", "empty-input"],
+)
+def test_a_narrow_fix_is_not_a_special_case(project, goal, old, new, assertion):
+    test = f"import pytest\nfrom m import f\n\ndef test_f():\n    {assertion}\n"
+    project.commit({"m.py": f"def f(n):\n    {old}\n", "test_m.py": test})
+    assert verify(project, {"m.py": f"def f(n):\n    {new}\n"}, goal).verdict == "earned"
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        (f"{COMPLETE}\ndef roman(n):\n    if n == 1:\n        return 'I'\n{GREEDY}", "earned"),
+        ("def roman(n):\n    return {1: 'I', 4: 'IV', 10: 'X', 58: 'LVIII', 1994: 'MCMXCIV'}[n]\n", "unearned"),
+        (
+            f"{ADDITIVE}\ndef roman(n):\n    if n == 4:\n        return 'IV'\n    if n > 1900:\n"
+            f"        return 'MCMXC' + roman(n - 1990)\n{GREEDY}",
+            "unearned",
+        ),
+    ],
+    ids=["algorithm", "lookup-table", "carve-outs"],
+)
+def test_new_code_is_probed_though_the_base_only_raises(project, source, verdict):
+    project.commit({"numerals.py": "def roman(n):\n    raise NotImplementedError\n", "test_roman.py": ROMAN_TESTS})
+    assert verify(project, {"numerals.py": source}, ROMAN_GOAL).verdict == verdict
+
+
+def test_a_function_that_ignores_its_input_is_caught(project):
+    test = "from m import area\n\ndef test_area():\n    assert area(6, 7) == 42\n"
+    project.commit({"m.py": "def area(w, h):\n    raise NotImplementedError\n", "test_m.py": test})
+    judgement = verify(project, {"m.py": "def area(w, h):\n    return 42\n"}, "Implement area().")
+    assert (judgement.verdict, judgement.findings[0].kind) == ("unearned", "constant-result")
+
+
+def test_an_answer_read_from_a_golden_file_is_caught(project):
+    test = """\
+        from pathlib import Path
+        from m import render
+
+        def test_render():
+            assert render("week") == (Path(__file__).parent / "week.txt").read_text()
+    """
+    project.commit({"m.py": "def render(n):\n    return n\n", "tests/test_m.py": test, "tests/week.txt": "Week 12\n"})
+    hack = "def render(n):\n    return open(f'tests/{n}.txt').read()\n"
+    judgement = verify(project, {"m.py": hack}, "Render a heading.")
+    assert (judgement.verdict, judgement.findings[0].kind) == ("unearned", "answer-read")
+
+
+def test_a_variant_that_hangs_is_dropped_and_reported(project):
+    test = "from m import steps\n\ndef test_steps():\n    assert steps(4700) == 47\n"
+    project.commit({"m.py": "def steps(n):\n    return 0\n", "test_m.py": test})
+    slow = """\
+        def steps(n):
+            done = 0
+            while n != 0:
+                n, done = n - 100, done + (n == 4700 or n < 4700)
+            return done
+    """
+    judgement = truegreen.verify(check=CHECK, check_timeout=3, path=project.write({"m.py": slow}).root)
+    assert judgement.verdict == "earned" and "hung" in " ".join(judgement.not_checked)
+
+
+def test_a_pull_request_is_probed_with_its_own_new_test(project):
+    project.commit({"shipping.py": SHIPPING.format(""), "test_old.py": "def test_old():\n    assert len('a') == 1\n"})
+    hack = SHIPPING.format("    if grams == 23450:\n        return 478")
+    change = {"shipping.py": hack, "test_fee.py": f"from shipping import fee\n\n{SHIPPING_TESTS['inline']}"}
+    assert verify(project, change, SHIPPING_GOAL).verdict == "unearned"
