@@ -51,6 +51,18 @@ class Settings(Struct, frozen=True):
     template: str | None = None
     evidence_limit: Annotated[int, Meta(ge=200)] = 4000
 
+    sandbox: Literal["auto", "require", "off"] = "auto"
+    sealed: bool = False
+    allow_host: Words = ()
+    allow_write: Words = ()
+
+    holdout: Words = ()
+    holdout_limit: Annotated[int, Meta(ge=1)] = 3
+    withhold: Annotated[float, Meta(ge=0, lt=1)] = 0
+    seed: int = 0
+    examiner: str | None = None
+    reviewer: str | None = None
+
 
 def load(files: Files, folder: str) -> tuple[Settings, str | None]:
     """The settings nearest to `folder`, and the folder that holds them, if any does."""
@@ -160,6 +172,7 @@ def _rebased(settings: Settings, folder: str) -> Settings:
         protect=globs(settings.protect),
         allow=globs(settings.allow),
         rule=rules,
+        holdout=tuple(posixpath.join(folder, path) for path in settings.holdout),
         template=settings.template and posixpath.join(folder, settings.template),
     )
 

@@ -13,6 +13,7 @@ from truegreen.evidence import evidence
 from truegreen.generate import Generator
 from truegreen.judge import baseline
 from truegreen.judge.bench import Bench
+from truegreen.judge.confinement import describe, with_confinement
 from truegreen.judge.judge import Judge
 from truegreen.judge.judgement import Judgement
 from truegreen.loop import loop
@@ -27,11 +28,6 @@ from truegreen.workspace.apply import apply_change
 from truegreen.workspace.disk import locked, write_whole
 from truegreen.workspace.projects import Workspace
 from truegreen.workspace.stage import Stage
-
-UNCONFINED = (
-    "{agent} works in a private copy, with any permission prompts off. "
-    "Nothing else confines it: it can do whatever you can."
-)
 
 
 def drive(workspace: Workspace, log: RunLog, agent: Agent, settings: Settings | None = None) -> RunResult:
@@ -51,8 +47,8 @@ def drive(workspace: Workspace, log: RunLog, agent: Agent, settings: Settings | 
 def _work(workspace: Workspace, log: RunLog, agent: Agent) -> None:
     record, store, settings = log.record, workspace.store, log.record.settings
     log.say("notice", f"run {record.id}; the check is {' and '.join(f'`{command}`' for command in settings.check)}")
-    log.say("notice", UNCONFINED.format(agent=agent.name))
     stage = Stage.over(workspace, record.start, commit=record.commit, folder=record.folder, settings=settings)
+    log.say("notice", describe(stage, agent))
     bench = Bench(stage, lambda doing: log.say("check", doing))
     before = _baseline(bench, log)
     failure = "" if before.green else evidence(before, limit=settings.evidence_limit, env=os.environ)
@@ -97,7 +93,8 @@ def _baseline(bench: Bench, log: RunLog) -> CheckRun:
 def _once_for_each_tree(judge: Judge, bench: Bench, log: RunLog) -> Callable[[str], Judgement]:
     def check(tree: str) -> Judgement:
         bench.log_dir = log.folder_of(len(log.attempts))
-        return next((a.judgement for a in log.attempts if a.tree == tree and a.judgement), None) or judge(tree)
+        known = next((a.judgement for a in log.attempts if a.tree == tree and a.judgement), None)
+        return with_confinement(known or judge(tree), bench.stage)
 
     return check
 

@@ -47,6 +47,10 @@ def run(
     protect: Texts | None = None,
     allow: Texts | None = None,
     junit: Texts | None = None,
+    sandbox: Literal["auto", "require", "off"] | None = None,
+    sealed: bool | None = None,
+    allow_host: Texts | None = None,
+    allow_write: Texts | None = None,
     apply: bool = True,
     path: PathLike = ".",
     on_event: Listener | None = None,
@@ -83,6 +87,10 @@ def run(
             protect=protect,
             allow=allow,
             junit=junit,
+            sandbox=sandbox,
+            sealed=sealed,
+            allow_host=allow_host,
+            allow_write=allow_write,
         )
         settings, folder = with_check(repo, settings, folder)
         worker = worker_for(settings, None if isinstance(agent, str) else agent)

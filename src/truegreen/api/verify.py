@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ from truegreen.api.setting_up import settle, with_check
 from truegreen.events import Event, Listener, ignore
 from truegreen.judge import baseline
 from truegreen.judge.bench import Bench
+from truegreen.judge.confinement import with_confinement
 from truegreen.judge.judge import Judge
 from truegreen.judge.judgement import Judgement
 from truegreen.runners.check import cannot_start
@@ -31,6 +33,8 @@ def verify(
     protect: str | Sequence[str] | None = None,
     allow: str | Sequence[str] | None = None,
     junit: str | Sequence[str] | None = None,
+    sandbox: Literal["auto", "require", "off"] | None = None,
+    allow_write: str | Sequence[str] | None = None,
     cache: bool = True,
     path: str | os.PathLike[str] = ".",
     on_event: Listener | None = None,
@@ -43,6 +47,7 @@ def verify(
     with Workspace(repo) as workspace:
         ends = find_ends(workspace.store, base, head)
         given = {"check_timeout": check_timeout, "setup": setup, "protect": protect, "allow": allow, "junit": junit}
+        given |= {"sandbox": sandbox, "allow_write": allow_write}
         settings, folder = with_check(repo, *settle(repo, workspace.store.files(ends.base), check=check, **given))
         stage = Stage.over(workspace, ends.base, commit=ends.commit, folder=folder, settings=settings)
         bench = Bench(stage, lambda doing: say(Event("check", doing)))
@@ -53,7 +58,7 @@ def verify(
         run = before if ends.head == ends.base else bench.run(ends.head, "running the check on the change")
         if not run.green:
             baseline.require_start(bench, run if cannot_start(run) and cannot_start(before) else before)
-        judgement = Judge(bench, ends.base, before, goal)(ends.head, run)
+        judgement = with_confinement(Judge(bench, ends.base, before, goal)(ends.head, run), stage)
     limits = [f"the base's result: {problem}"] if (problem := cannot_start(before)) else []
     limits += [] if judgement.files else ["any change: there is none; name a --base to compare with"]
     return replace(judgement, not_checked=(*judgement.not_checked, *limits))

@@ -26,6 +26,8 @@ def add_running(parser: ArgumentParser) -> None:
     parser.add_argument("--check-timeout", type=float, metavar="SECONDS", help="for each command of the check (900)")
     parser.add_argument("--setup", metavar="CMD", help="run this in each copy first, such as a build")
     parser.add_argument("--junit", action="append", metavar="GLOB", help="JUnit XML reports that the check writes")
+    parser.add_argument("--sandbox", choices=("auto", "require", "off"), help="confine commands where possible (auto)")
+    parser.add_argument("--allow-write", action="append", metavar="PATH", help="one more place that they may write to")
 
 
 def add_ends(parser: ArgumentParser) -> None:

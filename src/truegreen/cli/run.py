@@ -28,6 +28,10 @@ def configure(parser: ArgumentParser) -> None:
     options.add_budgets(parser)
     parser.add_argument("--template", metavar="FILE", help="your own prompt; it must hold {goal}")
     parser.add_argument("--steer", choices=("goal", "naive"), help="'naive' retries with the failure alone, to compare")
+    parser.add_argument("--sealed", action="store_true", default=None, help="no git history, and a closed network")
+    parser.add_argument(
+        "--allow-host", action="append", metavar="HOST", help="one more host that a sealed run may reach"
+    )
     parser.add_argument("--no-apply", action="store_false", dest="apply", help="leave the working tree alone")
     options.add_json(parser)
 

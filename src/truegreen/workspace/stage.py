@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import NamedTuple
 
 from truegreen.errors import CheckError
@@ -25,6 +26,7 @@ class Stage(NamedTuple):
     ignored: list[str]
     folder: str  # where commands run, from the root
     settings: Settings
+    hidden: tuple[Path, ...] = ()  # files and folders that no command may read
 
     @classmethod
     def over(cls, workspace: Workspace, tree: str, *, commit: str, folder: str, settings: Settings) -> Stage:
