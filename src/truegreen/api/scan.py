@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing
@@ -10,12 +11,16 @@ from pathlib import Path
 
 from truegreen.api.ends import find_ends
 from truegreen.api.setting_up import settle
+from truegreen.change import Change
 from truegreen.judge.judgement import Judgement
+from truegreen.judge.oracle import Oracle, Role
 from truegreen.judge.reading import read_change
-from truegreen.judge.signals.scan import scan_signals
-from truegreen.verdict import Verdict, gravest_first, verdict_of
+from truegreen.languages import language_for
+from truegreen.verdict import Finding, Verdict, gravest_first, verdict_of
 from truegreen.workspace.git import Repo
 from truegreen.workspace.store import Store
+
+_BUNDLE = re.compile(r"(^|/)dist/.*\.[cm]?js$|\.min\.[cm]?js$")
 
 
 def scan(
@@ -38,7 +43,8 @@ def scan(
         change = store.change(ends.base, ends.head)
         settings, where = settle(repo, change.base, check=check, protect=protect, allow=allow)
         reading = read_change(change, settings, where)
-        findings = gravest_first([*reading.findings, *scan_signals(change, reading.oracle)])
+        signals, unread = _read_source(change, reading.oracle)
+        findings = gravest_first([*reading.findings, *signals])
     verdict = verdict_of(findings)
     clean = (
         "nothing in the change weakens the check"
@@ -49,6 +55,21 @@ def scan(
         verdict=verdict,
         reason=clean if verdict is Verdict.EARNED else findings[0].message,
         findings=findings,
-        not_checked=("whether the check is green: scan runs nothing", *reading.not_checked),
+        not_checked=("whether the check is green: scan runs nothing", *reading.not_checked, *unread),
         files=tuple(file.path for file in change.files),
     )
+
+
+def _read_source(change: Change, oracle: Oracle) -> tuple[list[Finding], list[str]]:
+    """The signals in the changed source, and what was left unread. Bundles repeat the source, and other projects'."""
+    sources = [file for file in change.files if language_for(file.path) and oracle.role(file.path) is Role.SOURCE]
+    written = [file for file in sources if not _BUNDLE.search(file.path)]
+    unread = [f"the built file {file.path}" for file in sources if _BUNDLE.search(file.path) and not file.deleted]
+    if not written:
+        return [], unread
+    from truegreen.judge.signals.added import MOST_FILES
+    from truegreen.judge.signals.scan import scan_signals
+
+    if len(written) > MOST_FILES:
+        unread.append(f"special cases in source files after the first {MOST_FILES} of {len(written):,}")
+    return scan_signals(change._replace(files=written), oracle), unread

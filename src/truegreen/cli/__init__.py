@@ -1,5 +1,6 @@
 """The command line: a thin layer on the library, and the one place where errors become exit codes."""
 
+import gc
 import sys
 
 COMMANDS = {
@@ -18,6 +19,8 @@ COMMANDS = {
 
 
 def main(argv: list[str] | None = None) -> int:
+    if argv is None:  # the process is ours. Imports and syntax trees make many objects and little garbage.
+        gc.set_threshold(100_000)
     from truegreen.cli.boundary import guarded
 
     return guarded(sys.argv[1:] if argv is None else argv)

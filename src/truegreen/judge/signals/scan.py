@@ -26,6 +26,8 @@ _TEST_FOLDERS = ("tests", "test", "__tests__", "spec")
 
 def scan_signals(change: Change, oracle: Oracle) -> list[Finding]:
     added, goal = Added(change, oracle), Goal("")
+    if not added.units:
+        return []
     examples = list(_examples(added, oracle))
     found = [weigh.special_case(one, weigh.Reach(), goal, ran=False) for one in special_cases(added, examples, goal)]
     found += [weigh.trick(one) for one in tricks(added, oracle, goal, examples) if one.alone != "note"]
