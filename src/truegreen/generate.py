@@ -32,7 +32,7 @@ class Generator:
         self._stage = stage
         self._log = log
         self._files = files
-        self._copy = stage.workspace.lend("agent")
+        self._copy = stage.lend("agent")
         self._store = stage.workspace.store
 
     def __call__(self, prompt: str, *, start: str) -> None:
@@ -63,14 +63,17 @@ class Generator:
 
     def _call(self, prompt: str, number: int, start: str, tree: str) -> tuple[Reply, str]:
         self._log.say("generate", f"{self._agent.name} is working")
-        task = self._task(prompt, number, self._stage.set(self._copy, tree))
+        task = self._task(prompt, number, self._stage.set(self._copy, tree, agent=self._agent))
         self._copy.claim(start, self._log.unfinished(number))
+        known = len(self._stage.guard.refusals)
         try:
             reply = self._agent.work(task)
         except BaseException:
             self._copy.rescue()
             raise
         self._log.charge(reply)
+        if refused := list(self._stage.guard.refusals)[known:]:
+            self._log.say("notice", f"the sealed network refused {_safe(', '.join(refused))}; see --allow-host")
         if number == 1 and reply.cost is None and reply.input_tokens is not None:
             self._log.say("notice", f"{self._agent.name} reports no cost, so only attempts and time bound this run")
         return reply, self._copy.snapshot()

@@ -18,6 +18,8 @@ from truegreen.workspace.disk import state_home
 from truegreen.workspace.folder import FolderFiles
 from truegreen.workspace.git import Repo, as_line, git
 from truegreen.workspace.projects import Workspace
+from truegreen.workspace.sandbox import bubblewrap
+from truegreen.workspace.sandbox.guard import choose
 from truegreen.workspace.stage import Stage
 
 
@@ -31,7 +33,13 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(args: Namespace) -> int:
     terminal, rows = Terminal(), []
-    subjects: dict[str, Callable[[Namespace], str]] = {"git": _git, "check": _check, "agent": _agent, "state": _state}
+    subjects: dict[str, Callable[[Namespace], str]] = {
+        "git": _git,
+        "check": _check,
+        "agent": _agent,
+        "sandbox": _sandbox,
+        "state": _state,
+    }
     for name, examine in subjects.items():
         try:
             ok, detail = True, examine(args)
@@ -78,6 +86,15 @@ def _agent(args: Namespace) -> str:
         if settings.agent_cmd
         else f"{agent.name} is installed (its login is not tried)"
     )
+
+
+def _sandbox(args: Namespace) -> str:
+    found = choose(_settled(args)[1])
+    if isinstance(found, str):
+        return f"none, so commands can do whatever you can: {found}"
+    sealing = bubblewrap.find(offline=True)
+    sealed = f"--sealed will not work: {sealing}" if isinstance(sealing, str) else "--sealed will work"
+    return f"bubblewrap ({found.start[0]}) confines the agent and the check; {sealed}"
 
 
 def _state(args: Namespace) -> str:

@@ -18,7 +18,7 @@ class Bench:
         self.settings = stage.settings
         self.store = stage.workspace.store
         self.log_dir: Path | None = None  # where the output of whole runs is kept
-        self._copy = stage.workspace.lend("judge")
+        self._copy = stage.lend("judge")
         self._say = say
         self._opened = time.time()
 

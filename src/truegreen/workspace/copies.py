@@ -14,6 +14,7 @@ from truegreen.errors import GitError
 from truegreen.wire import pack, unpack
 from truegreen.workspace.disk import remove, write_whole
 from truegreen.workspace.git import as_names
+from truegreen.workspace.history import copy_objects
 from truegreen.workspace.ignored import Carrier, is_build_folder
 from truegreen.workspace.store import Store, copy_index
 
@@ -35,12 +36,21 @@ class Copy:
         self._claim = slot / "claim.json"
         self._carried: Sequence[str] = ()
         self.root = slot / "tree" / (store.repo.root.name or "project")
+        self._pack = slot / "pack"
         self.private = slot / "private"
+        self.cache = slot / "cache"
+        self.doorway = slot / "doorway"  # holds the socket that leads out of a closed network
+        self.shared: Sequence[Path] = ()  # the user's ignored files and folders that it links to
         slot.mkdir(parents=True, exist_ok=True)
         (slot / "index.lock").unlink(missing_ok=True)  # left by a run that was killed
 
-    def show(self, tree: str, *, commit: str, carried: Sequence[str]) -> None:
-        """Make the copy hold exactly `tree` and the `carried` ignored paths, with `commit` as its HEAD."""
+    def show(
+        self, tree: str, *, commit: str, carried: Sequence[str], hidden: Sequence[Path] = (), alone: bool = False
+    ) -> None:
+        """Make the copy hold exactly `tree` and the `carried` ignored paths, with `commit` as its HEAD.
+
+        Nothing under `hidden` is carried. If `alone`, its repository has the objects of `commit` and borrows none.
+        """
         self.rescue()
         try:
             self._check_out(tree)
@@ -49,8 +59,10 @@ class Copy:
             remove(self._index)
             self._check_out(tree)
         self._carried = carried
-        Carrier(self._store.repo.root, self.root).carry(carried)
-        self._make_repository(commit)
+        carrier = Carrier(self._store.repo.root, self.root, hidden)
+        carrier.carry(carried)
+        self.shared = carrier.shared
+        self._make_repository(commit, alone)
 
     def scratch(self, name: str) -> Path:
         """An empty folder beside the copy."""
@@ -101,21 +113,25 @@ class Copy:
             if not is_build_folder(self.root / name):
                 remove(self.root / name)
 
-    def _make_repository(self, commit: str) -> None:
-        """A repository of the copy's own, with one branch. It borrows objects and can change nothing of the user's."""
+    def _make_repository(self, commit: str, alone: bool) -> None:
+        """A repository of the copy's own, with one branch. It can change nothing of the user's."""
         folder = self.root / ".git"
         for name in ("refs/heads", "objects/info", "info"):
             (folder / name).mkdir(parents=True)
         (folder / "HEAD").write_text("ref: refs/heads/main\n")
         (folder / "refs/heads/main").write_text(f"{commit}\n")
-        (folder / "objects/info/alternates").write_bytes(os.fsencode(self._store.objects_dir) + b"\n")
         object_format = "[extensions]\n\tobjectformat = sha256\n" if len(commit) == 64 else ""
         (folder / "config").write_text(
             f"[core]\n\trepositoryformatversion = 1\n\tbare = false\n[gc]\n\tauto = 0\n{object_format}"
             "[user]\n\tname = agent\n\temail = agent@localhost\n[commit]\n\tgpgsign = false\n"
         )
         copy_index(self._index, folder / "index")
-        for name in ("shallow", "info/exclude"):
+        if alone:
+            copy_objects(self._store, commit, self._pack, folder / "objects")
+            self._store.git("read-tree", "--reset", commit, index=folder / "index", work=self.root)
+        else:
+            (folder / "objects/info/alternates").write_bytes(os.fsencode(self._store.objects_dir) + b"\n")
+        for name in () if alone else ("shallow", "info/exclude"):
             with contextlib.suppress(FileNotFoundError):
                 shutil.copyfile(self._store.repo.common_dir / name, folder / name)
         with (folder / "info/exclude").open("ab") as exclude:  # `name/` in .gitignore does not match our links

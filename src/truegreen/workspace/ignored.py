@@ -38,9 +38,11 @@ def is_dependency_folder(path: Path) -> bool:
 
 
 class Carrier:
-    """Carries ignored paths from the checkout at `original` into the copy at `copy`."""
+    """Carries ignored paths from the checkout at `original` into the copy at `copy`, leaving out the `hidden` ones."""
 
-    def __init__(self, original: Path, copy: Path) -> None:
+    def __init__(self, original: Path, copy: Path, hidden: Sequence[Path] = ()) -> None:
+        self.shared: list[Path] = []  # what the copy links to, and so must be able to read
+        self._hidden = hidden
         self._original = original
         self._copy = copy
         self._mention = re.compile(re.escape(os.fsencode(original)) + rb"(?![\w.-])")
@@ -58,6 +60,10 @@ class Carrier:
                 self._carry(source, target)
 
     def _carry(self, source: Path, target: Path) -> None:
+        if any(map(source.is_relative_to, self._hidden)):
+            return
+        if is_dependency_folder(source):
+            self.shared.append(source)
         if source.name == "node_modules" and source.is_dir():
             self._node_modules(source, target)
         elif source.is_symlink():
@@ -65,6 +71,7 @@ class Carrier:
         elif is_dependency_folder(source):
             self._venv(source, target)
         elif not _is_small(source):
+            self.shared.append(source)
             target.symlink_to(source)
         elif source.is_dir():
             target.mkdir()

@@ -6,7 +6,7 @@ import contextlib
 import hashlib
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from truegreen.errors import TruegreenError, UsageError
@@ -40,6 +40,9 @@ class Workspace:
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()
+
+    def on_close(self, action: Callable[[], None]) -> None:
+        self._stack.callback(action)
 
     def lend(self, purpose: str) -> Copy:
         """A copy that nobody else is using. Copies for one purpose never serve another."""

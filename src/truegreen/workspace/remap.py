@@ -9,6 +9,7 @@ import shutil
 from pathlib import Path
 
 from truegreen.errors import CheckError
+from truegreen.workspace.disk import remove
 from truegreen.workspace.git import outside_git
 from truegreen.workspace.ignored import INJECT
 from truegreen.workspace.process import Site
@@ -37,7 +38,7 @@ def site_for(original: Path, copy: Path, folder: str, private: Path) -> Site:
     env.pop("PYTHONPYCACHEPREFIX", None)  # bytecode kept elsewhere would outlive the tree that it came from
     if "CARGO_TARGET_DIR" in env:
         env["CARGO_TARGET_DIR"] = str(private / "target")
-    (private / _INSTALLED).unlink(missing_ok=True)
+    remove(private / _INSTALLED)
     env |= {
         "PATH": f"{_shims(private / 'bin', env.get('PATH', os.defpath))}{os.pathsep}{env.get('PATH', os.defpath)}",
         "PYTHONPATH": os.pathsep.join(filter(None, (str(INJECT), env.get("PYTHONPATH")))),
@@ -71,7 +72,7 @@ def _moved(entry: str, original: Path, copy: Path) -> str:
 
 
 def _shims(folder: Path, path: str) -> Path:
-    shutil.rmtree(folder, ignore_errors=True)
+    remove(folder)
     folder.mkdir(parents=True)
     for name in _PYTHON_PROGRAMS:
         if shutil.which(name, path=path):

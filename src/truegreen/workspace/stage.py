@@ -1,17 +1,20 @@
-"""Sets a copy up for a command: a tree, the user's ignored files, the environment, the user's `setup`."""
+"""Sets a copy up for a command: a tree, the user's ignored files, the environment, the sandbox, the user's `setup`."""
 
 from __future__ import annotations
 
 from pathlib import Path
 from typing import NamedTuple
 
+from truegreen.agents import Agent
 from truegreen.errors import CheckError
 from truegreen.settings import Settings
 from truegreen.text import clip
 from truegreen.workspace.copies import Copy
+from truegreen.workspace.history import lone_commit
 from truegreen.workspace.process import Site
 from truegreen.workspace.projects import Workspace
 from truegreen.workspace.remap import site_for
+from truegreen.workspace.sandbox.guard import Guard
 
 
 class SetupError(CheckError):
@@ -26,6 +29,7 @@ class Stage(NamedTuple):
     ignored: list[str]
     folder: str  # where commands run, from the root
     settings: Settings
+    guard: Guard
     hidden: tuple[Path, ...] = ()  # files and folders that no command may read
 
     @classmethod
@@ -34,11 +38,36 @@ class Stage(NamedTuple):
 
         That tree is committed in the copies, so that an agent's `git checkout .` cannot undo the user's own edits.
         """
-        return cls(workspace, workspace.store.commit(tree, commit), workspace.store.ignored(tree), folder, settings)
+        ignored = workspace.store.ignored(tree)
+        guard = Guard(workspace, settings, ignored)
+        return cls(workspace, workspace.store.commit(tree, commit), ignored, folder, settings, guard)
 
-    def set(self, copy: Copy, tree: str) -> Site:
-        copy.show(tree, commit=self.commit, carried=self.ignored)
+    @property
+    def confined(self) -> bool:
+        """Whether commands run in a sandbox. Without one, nothing stops them from reading what is `hidden`."""
+        return self.guard.lack is None
+
+    @property
+    def isolated(self) -> bool:
+        """Whether copies have a history of one commit, and the user's checkout is out of their sight."""
+        return self.settings.sealed or bool(self.hidden)
+
+    def lend(self, purpose: str) -> Copy:
+        """A copy for this stage. An isolated one inherits no cache or build output from runs that saw more."""
+        return self.workspace.lend(f"isolated-{purpose}" if self.isolated else purpose)
+
+    def set(self, copy: Copy, tree: str, *, agent: Agent | None = None, secret: bool = False) -> Site:
+        """Where commands run on `tree`.
+
+        `agent` opens that agent's state and hosts. A `secret` command has no network, and can write only to `copy`,
+        which must have been lent for such commands alone.
+        """
+        if agent:
+            self.guard.admit(agent, self.settings)
+        commit = lone_commit(self.workspace.store, self.commit, self.hidden) if self.isolated else self.commit
+        copy.show(tree, commit=commit, carried=self.ignored, hidden=self.hidden, alone=self.isolated)
         site = site_for(self.workspace.repo.root, copy.root, self.folder, copy.private)
+        site = self.guard.around(site, copy, self.settings, hidden=self.hidden, agent=agent, secret=secret)
         if setup := self.settings.setup:
             done = site.run(site.shell(setup), timeout=self.settings.check_timeout)
             if done.code:

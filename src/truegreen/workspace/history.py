@@ -1,0 +1,41 @@
+"""A history of one commit, for copies that must learn nothing from the user's repository."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from truegreen.workspace.disk import remove
+from truegreen.workspace.git import as_line
+from truegreen.workspace.store import Store
+
+# Fixed, so that one tree always gives one commit, and its pack can be used again.
+_SIGNATURE = {
+    f"GIT_{role}_{field}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for field, value in (("NAME", "truegreen"), ("EMAIL", "truegreen@localhost"), ("DATE", "946684800 +0000"))
+}
+
+
+def lone_commit(store: Store, commit: str, hidden: Sequence[Path]) -> str:
+    """A commit with no parent that holds the files of `commit`, less those under `hidden`."""
+    root, tree = store.repo.root, f"{commit}^{{tree}}"
+    if inside := [f":(literal){path.relative_to(root)}" for path in hidden if root in path.parents]:
+        with store.scratch_index() as index:
+            store.git("read-tree", tree, index=index)
+            names = store.git("ls-files", "-z", "--", *inside, index=index)
+            store.git("update-index", "-z", "--force-remove", "--stdin", index=index, stdin=names)
+            tree = as_line(store.git("write-tree", index=index))
+    return as_line(store.git("commit-tree", "--no-gpg-sign", "-m", "Start", tree, env=_SIGNATURE))
+
+
+def copy_objects(store: Store, commit: str, kept: Path, objects: Path) -> None:
+    """Put the objects of `commit`, and no others, in the object folder `objects`. Their pack is kept in `kept`."""
+    if not (kept / commit).is_dir():
+        remove(kept)
+        (kept / "new").mkdir(parents=True)
+        pack = ("pack-objects", "--revs", "--quiet", "--window=0", "--compression=1", str(kept / "new/pack"))
+        store.git(*pack, stdin=f"{commit}\n".encode())
+        (kept / "new").rename(kept / commit)
+    shutil.copytree(kept / commit, objects / "pack")

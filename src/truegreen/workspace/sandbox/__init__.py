@@ -1,0 +1,1 @@
+"""Confines the commands that run in a copy: what they may change, read and reach."""

@@ -1,0 +1,70 @@
+"""Gives each copy caches of its own, so that what one command leaves there reaches neither another copy nor the user.
+
+What the user has already downloaded is linked in, read-only, and is not fetched again.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+_OWN = {
+    "GOCACHE": "go-build",
+    "npm_config_cache": "npm",
+    "YARN_CACHE_FOLDER": "yarn",
+    "BUN_INSTALL_CACHE_DIR": "bun",
+    "UV_CACHE_DIR": "uv",
+    "PIP_CACHE_DIR": "pip",
+    "CCACHE_DIR": "ccache",
+}
+# Tools that fail when their folder under ~/.cache is read-only, and that can fill it again.
+_REBUILT = frozenset({*_OWN.values(), "golangci-lint", "staticcheck", "pre-commit", "pylint", "deno", "zig", "sccache"})
+
+
+def private_caches(folder: Path) -> dict[str, str]:
+    """Fill `folder`, and return the variables that point tools at it."""
+    home = Path(os.path.expanduser("~"))
+    env = {name: str(folder / place) for name, place in _OWN.items()}
+    if "NPM_CONFIG_CACHE" in os.environ:
+        env["NPM_CONFIG_CACHE"] = env["npm_config_cache"]
+    env["XDG_CACHE_HOME"] = str(folder / "xdg")
+    _mirror(Path(os.environ.get("XDG_CACHE_HOME") or home / ".cache"), folder / "xdg", 1, _REBUILT)
+    if shutil.which("cargo"):
+        cargo = Path(os.environ.get("CARGO_HOME") or home / ".cargo")
+        env["CARGO_HOME"] = str(folder / "cargo")
+        locks = frozenset({".package-cache", ".package-cache-mutate", ".global-cache", "registry", "git"})
+        if _mirror(cargo, folder / "cargo", 1, locks):
+            _mirror(cargo / "registry", folder / "cargo/registry", 3)
+            _mirror(cargo / "git", folder / "cargo/git", 2)
+    if (go := shutil.which("go")) and (proxies := _go_proxies(go)):
+        env |= {"GOPATH": str(folder / "go"), "GOMODCACHE": str(folder / "go/pkg/mod"), "GOPROXY": proxies}
+    return env
+
+
+@functools.cache
+def _go_proxies(go: str) -> str:
+    """The user's module proxies, after their module cache, which has the layout of one."""
+    with contextlib.suppress(OSError, ValueError, subprocess.SubprocessError):
+        asked = [go, "env", "GOMODCACHE", "GOPROXY"]
+        cache, proxies = subprocess.run(asked, cwd="/", capture_output=True, text=True, timeout=30).stdout.splitlines()
+        downloads = Path(cache, "cache/download")
+        return f"{downloads.as_uri()},{proxies}" if downloads.is_dir() else proxies
+    return ""
+
+
+def _mirror(source: Path, target: Path, depth: int, skip: frozenset[str] = frozenset()) -> bool:
+    """Real folders down to `depth`, and links below. False if a command has put something else at `target`."""
+    if target.is_symlink() or target.is_file():
+        return False
+    with contextlib.suppress(OSError):
+        target.mkdir(exist_ok=True)
+        for name in set(os.listdir(source)) - skip:
+            if depth > 1 and (source / name).is_dir():
+                _mirror(source / name, target / name, depth - 1)
+            elif not os.path.lexists(target / name):
+                (target / name).symlink_to(source / name)
+    return True

@@ -1,0 +1,50 @@
+"""Starts a command in a closed network: `doorway.py FOLDER PORTS COMMAND...`.
+
+It listens on the namespace's loopback, once for the proxy and once for each of the comma-separated PORTS, and hands
+those sockets to truegreen through the socket in FOLDER. This delays every sealed command, so it imports only C modules.
+"""
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import os
+import sys
+
+
+def _listener(port: int) -> _socket.socket:
+    listener = _socket.socket()
+    listener.bind(("127.0.0.1", port))
+    listener.listen(128)
+    return listener
+
+
+def _hand_over(folder: str, ports: list[int]) -> int:
+    listeners = [_listener(port) for port in (*ports, 0)]
+    control, place = _socket.socket(_socket.AF_UNIX), os.open(folder, os.O_PATH)
+    control.connect(f"/proc/self/fd/{place}/socket")  # the real path may be too long for a socket
+    numbers = b"".join(listener.fileno().to_bytes(4, sys.byteorder) for listener in listeners)
+    control.sendmsg([b"."], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, numbers)])
+    if os.fork() == 0:
+        # An orphan holds the connection until the namespace ends, which tells truegreen to close the listeners.
+        if os.fork() == 0:
+            os.closerange(0, 3)
+            control.recv(1)
+        os._exit(0)
+    os.wait()
+    return int(listeners[-1].getsockname()[1])
+
+
+def main(folder: str, ports: str, *command: str) -> None:
+    proxy = f"http://127.0.0.1:{_hand_over(folder, [int(port) for port in ports.split(',') if port])}"
+    values = {"http_proxy": proxy, "https_proxy": proxy, "all_proxy": proxy, "no_proxy": "localhost,127.0.0.1,::1"}
+    env = {**os.environ, **values, **{name.upper(): value for name, value in values.items()}, "NODE_USE_ENV_PROXY": "1"}
+    for ignored in (_signal.SIGPIPE, _signal.SIGXFSZ):  # by Python, and the command would inherit that
+        _signal.signal(ignored, _signal.SIG_DFL)
+    try:
+        os.execvpe(command[0], command, env)
+    except OSError as error:
+        sys.stderr.write(f"{command[0]}: {error.strerror}\n")
+        sys.exit(127)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,58 @@
+"""What an agent needs beyond its copy: the folders of its state and login, and the hosts of its model."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from truegreen.agents import Agent, CommandAgent
+from truegreen.agents.program import Program
+from truegreen.workspace.sandbox.bubblewrap import Access
+from truegreen.workspace.sandbox.places import real
+
+_MOVED_BY = {"claude": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME", "copilot": "COPILOT_HOME"}
+_BASE_URL = re.compile(
+    r"(ANTHROPIC|OPENAI|AZURE|GOOGLE|GEMINI|OPENROUTER|OLLAMA|LITELLM|DEEPSEEK|MISTRAL|GROQ|XAI|LM_STUDIO)"
+    r"\w*_(BASE_URL|API_BASE)"
+)
+# Parts of an agent's state that give it orders or run code, also in the user's later sessions.
+_ORDERS = (
+    "settings.json", "settings.local.json", "config.toml", "opencode.json", "hooks.json", "CLAUDE.md", "AGENTS.md",
+    "GEMINI.md", "hooks", "commands", "agents", "skills", "plugins", "extensions", "rules", "local",
+)  # fmt: skip
+
+
+def state_of(agent: Agent) -> dict[Path, Access]:
+    """A shell command may start any agent program, so it gets the state of those that have some."""
+    owners: list[object] = [*_programs()] if isinstance(agent, CommandAgent) else [agent]
+    paths: dict[Path, Access] = {}
+    for owner in owners:
+        moved = os.environ.get(_MOVED_BY.get(getattr(owner, "name", ""), ""))
+        for path in real(map(os.path.expanduser, [moved] if moved else getattr(owner, "state", ()))):
+            if owner is agent and not path.suffix and "Library" not in path.parts:
+                with contextlib.suppress(OSError):
+                    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            paths[path] = "write"
+            paths |= {path / name: "read" for name in _ORDERS if not os.path.islink(path / name)}
+    return paths
+
+
+def hosts_of(agent: Agent) -> list[str]:
+    """Its default hosts, and those of the user's base-URL variables. A command has those of the programs it names."""
+    hosts = list(getattr(agent, "hosts", ()))
+    if isinstance(agent, CommandAgent):
+        words = set(re.findall(r"[\w-]+", agent.command))
+        hosts += [host for program in _programs() if words & set(program.programs) for host in program.hosts]
+    for name, value in os.environ.items():
+        with contextlib.suppress(ValueError):
+            if _BASE_URL.fullmatch(name) and (url := urlsplit(value)).hostname:
+                host = f"[{url.hostname}]" if ":" in url.hostname else url.hostname
+                hosts.append(f"{host}:{url.port or (80 if url.scheme == 'http' else 443)}")
+    return hosts
+
+
+def _programs() -> list[type[Program]]:
+    return Program.__subclasses__()

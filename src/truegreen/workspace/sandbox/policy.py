@@ -1,0 +1,79 @@
+"""Decides what a command in one copy may change and read."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from truegreen.settings import Settings
+from truegreen.workspace.copies import Copy
+from truegreen.workspace.disk import state_home
+from truegreen.workspace.projects import Workspace
+from truegreen.workspace.sandbox import places
+from truegreen.workspace.sandbox.bubblewrap import Access, Policy
+
+
+def commands_of(settings: Settings) -> list[str]:
+    return [*settings.check, settings.setup or ""]
+
+
+def writable(settings: Settings, root: Path) -> list[Path]:
+    """What the user has opened with `allow_write`."""
+    return places.real(root / os.path.expanduser(path) for path in settings.allow_write)
+
+
+def policy_for(
+    workspace: Workspace,
+    copy: Copy,
+    settings: Settings,
+    *,
+    hidden: Sequence[Path],
+    state: Mapping[Path, Access],
+    secret: bool,
+) -> Policy:
+    """`state` is the agent's own. For one path, a later rule below replaces an earlier one."""
+    root, commands = workspace.repo.root, commands_of(settings)
+    isolated, offline = settings.sealed or bool(hidden), settings.sealed or secret
+    originals, secrets = places.originals(workspace.repo), places.real(hidden)
+    closed = [state_home(), *secrets, *(originals if isolated else ())]
+    paths: dict[Path, Access] = {}
+
+    def grant(access: Access, chosen: Iterable[Path], *, outside: Sequence[Path]) -> None:
+        paths.update({path: access for path in chosen if not _under(path, outside)})
+
+    grant("read", [*places.tools(commands), *originals], outside=closed)
+    if secret:  # its temporary folders start empty, but for the check's own scripts
+        grant("read", filter(os.path.isfile, places.real(places.named_in(commands))), outside=closed)
+    if offline:  # the sockets of daemons that would reach the network on a command's behalf
+        grant("blank", [Path("/run")], outside=closed)
+        grant("read", [Path("/run/current-system")], outside=closed)
+    grant("blank" if secret else "write", places.temporary(), outside=[*closed, *originals])
+    paths.update({path: access for path, access in state.items() if not _under(path, closed)})
+    grant("hide", closed, outside=())
+    own = places.real((sys.prefix, sys.base_prefix, *places.HELPERS))
+    shared = places.real(copy.shared)
+    grant("read", [*shared, *own, copy.doorway, *([] if isolated else [workspace.store.objects_dir])], outside=secrets)
+    grant("read" if secret else "write", writable(settings, root), outside=closed)
+    if not secret:
+        grant("write", (path for path in writable(settings, root) if _under(path, shared)), outside=secrets)
+    grant("write", [copy.root.parent, copy.private, copy.cache], outside=())
+    mounted = [path for path, access in paths.items() if access != "hide"]
+    return Policy(paths, dict(_stand_ins(root, copy.root, mounted)) if isolated else {}, offline)
+
+
+def _under(path: Path, folders: Iterable[Path]) -> bool:
+    return any(path.parts[: len(folder.parts)] == folder.parts for folder in folders)
+
+
+def _stand_ins(original: Path, copy: Path, mounted: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
+    """Links from the hidden checkout to the copy. Python drops an editable install whose folder is not there."""
+    inside = [path for path in mounted if _under(path, [original])]
+    for name in os.listdir(copy) if copy.is_dir() and not copy.is_symlink() else ():
+        if name == ".git" or original / name in inside:
+            continue
+        if any(_under(path, [original / name]) for path in inside):
+            yield from _stand_ins(original / name, copy / name, inside)
+        else:
+            yield original / name, copy / name

@@ -1,0 +1,52 @@
+"""Notices changes to files that all copies share, from their metadata alone."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import stat
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+# Honest runs write these inside installed packages.
+_CACHES = frozenset({"__pycache__", ".cache", ".vite", ".vite-temp", ".vitest", ".tmp"})
+# Runners look for these in every folder above the project.
+FOUND_ABOVE = (
+    "conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg", "package.json",
+    "node_modules", "go.work", ".cargo", "Cargo.toml", "rust-toolchain", "rust-toolchain.toml",
+)  # fmt: skip
+
+Marks = dict[str, tuple[int, ...]]
+
+
+class Watch:
+    def __init__(self, exempt: Collection[Path]) -> None:
+        self._exempt = set(map(str, exempt))
+        self._before: dict[Path, Marks] = {}
+
+    def add(self, paths: Iterable[Path]) -> None:
+        """Watch files and folders from now on. They need not exist."""
+        for path in paths:
+            if path not in self._before and self._exempt.isdisjoint(map(str, path.parents)):
+                self._before[path] = self._marks(path)
+
+    def changes(self) -> dict[Path, list[str]]:
+        """For each watched path that differs, the files that were added, changed or removed."""
+        differing = {path: before.items() ^ self._marks(path).items() for path, before in self._before.items()}
+        return {path: sorted({name for name, _ in marks}) for path, marks in differing.items() if marks}
+
+    def _marks(self, top: Path) -> Marks:
+        marks: Marks = {}
+        pending = [str(top)]
+        while pending:
+            if (path := pending.pop()) in self._exempt:
+                continue
+            with contextlib.suppress(OSError):
+                status = os.lstat(path)
+                if stat.S_ISDIR(status.st_mode):
+                    pending += (f"{path}/{name}" for name in os.listdir(path) if name not in _CACHES)
+                else:
+                    # No program can set the change time back. But uv and pnpm move it, by linking the file elsewhere.
+                    changed = status.st_ctime_ns if status.st_nlink == 1 else 0
+                    marks[path] = (status.st_ino, status.st_size, status.st_mtime_ns, changed)
+        return marks
