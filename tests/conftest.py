@@ -5,11 +5,13 @@ from pathlib import Path
 import pytest
 from support.project import BILLING, Project
 
+_AGENT_VARIABLES = ("_BASE_URL", "_API_BASE", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME")
+
 
 @pytest.fixture(autouse=True)
 def _own_environment(tmp_path_factory, monkeypatch):
     """Each test has its own state folder and git settings, and caches bytecode as users' machines do."""
-    for name in [name for name in os.environ if name.startswith("GIT_")]:
+    for name in [name for name in os.environ if name.startswith("GIT_") or name.endswith(_AGENT_VARIABLES)]:
         monkeypatch.delenv(name)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     monkeypatch.setenv("TRUEGREEN_HOME", str(tmp_path_factory.mktemp("state")))

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.processes import eventually, gone
+from support.processes import eventually, working_in
 from support.project import BROKEN, CHECK, FIXED, GOAL, TRUEGREEN
 from support.scripted import CHEAT, FIX, writing, wrong
 
@@ -46,22 +46,22 @@ def test_json_is_one_object_with_the_promised_fields(billing):
 
 @pytest.mark.parametrize(("how", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)])
 def test_resume_carries_on_after_a_signal_and_no_work_is_lost(billing, tmp_path, how, code):
-    pid, calls = tmp_path / "pid", tmp_path / "calls"
+    begun, calls = tmp_path / "begun", tmp_path / "calls"
     agent = f"""
         echo $TRUEGREEN_ATTEMPT >> {calls}
         if [ $TRUEGREEN_ATTEMPT = 1 ]; then {writing(wrong(1))}
-        elif [ ! -e {pid} ]; then echo half > half.txt; echo $$ > {pid}.new; mv {pid}.new {pid}; exec sleep 100
+        elif [ ! -e {begun} ]; then echo half > half.txt; touch {begun}; exec sleep 100
         else {writing(FIX)}; fi"""
-    before = billing.state()
+    before, copies = billing.state(), os.environ["TRUEGREEN_HOME"]
     with subprocess.Popen(
         [TRUEGREEN, *RUN, agent],
         cwd=billing.root,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as process:
-        assert eventually(pid.exists)
+        assert eventually(begun.exists) and working_in(copies)
         assert "still going" in billing.truegreen("resume").stderr
         process.send_signal(how)
-    assert process.returncode == code and gone(int(pid.read_text())) and billing.state() == before
+    assert process.returncode == code and eventually(lambda: not working_in(copies), 10) and billing.state() == before
     assert billing.json("runs")["runs"][0]["state"] == "interrupted"
 
     billing.truegreen("clean")

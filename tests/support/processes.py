@@ -10,6 +10,11 @@ def eventually(condition, seconds=60):
     return condition()
 
 
+def working_in(folder):
+    """The processes whose working folder is under `folder`. In a sandbox, `$$` is not a number that we can use."""
+    return [it.pid for it in psutil.process_iter(["cwd"]) if (it.info["cwd"] or "").startswith(f"{folder}/")]
+
+
 def gone(pid):
     def ended():
         try:

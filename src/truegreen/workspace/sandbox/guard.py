@@ -48,7 +48,7 @@ class Guard:
         self._proxies: dict[Path, Proxy] = {}
         self._caches: dict[Path, dict[str, str]] = {}
         root = workspace.repo.root
-        inside = places.real(filter(is_dependency_folder, (root / path for path in ignored)))
+        inside = places.real(root / path for path in ignored if is_dependency_folder(root / path))
         self._dependencies = [*inside, *places.environments(commands_of(settings))]
         self.lack = self._sandbox if isinstance(self._sandbox, str) else None  # why there is no sandbox
         self.loose_agent: str | None = None  # the name of an agent that ran in truegreen's own process

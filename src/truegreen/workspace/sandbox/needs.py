@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from truegreen.agents import Agent, CommandAgent
 from truegreen.agents.program import Program
+from truegreen.agents.registry import NAMES, adapter
 from truegreen.workspace.sandbox.bubblewrap import Access
 from truegreen.workspace.sandbox.places import real
 
@@ -55,4 +56,4 @@ def hosts_of(agent: Agent) -> list[str]:
 
 
 def _programs() -> list[type[Program]]:
-    return Program.__subclasses__()
+    return [adapter(name) for name in NAMES]
