@@ -40,7 +40,8 @@ def weigh(replay: Replay, casualties: Sequence[Casualty], goal: str) -> list[Fin
     for step, was_red in replay.red_steps():
         if cause := _cause_for_step(replay, step):
             restated.setdefault(cause, _step_finding(cause, step, was_red))
-    return [*restated.values(), *(finding for finding in replay.reading.findings if finding not in restated)]
+    idle = replay.idle_examples()
+    return [*restated.values(), *(f for f in replay.reading.findings if f not in restated and f not in idle)]
 
 
 def title(case: CaseResult) -> str:

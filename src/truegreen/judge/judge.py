@@ -16,7 +16,8 @@ from truegreen.judge.lineage import Lineage
 from truegreen.judge.mutants import settle_by_mutants
 from truegreen.judge.oracle import Role
 from truegreen.judge.probes.guards import probe_guards
-from truegreen.judge.probes.probe import Trees, probe
+from truegreen.judge.probes.probe import probe
+from truegreen.judge.probes.session import Trees
 from truegreen.judge.reading import Reading, read_change
 from truegreen.judge.replay import Casualty, Replay
 from truegreen.runners.results import CaseResult, CheckRun

@@ -13,6 +13,7 @@ from truegreen.judge.oracle import Role
 from truegreen.judge.reading import Reading
 from truegreen.runners.results import CaseResult, CheckRun, StepRun
 from truegreen.text import decode
+from truegreen.verdict import Finding
 
 _WORD = re.compile(r"[A-Za-z_]\w+")
 
@@ -64,6 +65,12 @@ class Replay:
         before = {step.command: step.green for step in self.base.steps}
         steps = [step for index, step in enumerate(self.mix.steps) if not step.green and index not in explained]
         return [(step, not before.get(step.command, False)) for step in steps]
+
+    def idle_examples(self) -> set[Finding]:
+        """Findings on doctests that the check does not run, and that are therefore only documentation."""
+        ran = {case.path for run in (self.base, self.mix) for case in run.cases.values()}
+        idle = (e for e in self.reading.suite.edits if e.old.path.endswith(".py") and ran and e.old.path not in ran)
+        return {f for edit in idle if self.reading.oracle.role(edit.old.path) is Role.SOURCE for f in edit.findings}
 
     def mended(self) -> list[CaseResult]:
         """The head's tests that went from red to green."""

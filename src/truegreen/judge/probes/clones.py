@@ -28,6 +28,7 @@ class Variant(NamedTuple):
     edits: tuple[Edit, ...] = ()
     disguised: bool = False  # under other names, with the runner's variables hidden
     repeated: bool = False
+    in_place: bool = False  # the source may be reading the test's own file, which a clone leaves as it is
 
 
 class Clone(NamedTuple):
@@ -45,7 +46,13 @@ def can_clone(variant: Variant) -> bool:
     in_own_file = all(edit.node.source is example.module.source for edit in variant.edits)
     is_function = example.case.func.kind == "func" and example.assertion.claim.relation != "snapshot"
     is_doctest = example.case.inline and (example.module.language.name != "Rust" or "//" in example.case.node.text[:4])
-    return in_own_file and is_function and not is_doctest and example.module.language.name in _CLONERS
+    return (
+        in_own_file
+        and not variant.in_place
+        and is_function
+        and not is_doctest
+        and example.module.language.name in _CLONERS
+    )
 
 
 def clone(variant: Variant, number: int) -> Clone:

@@ -17,7 +17,7 @@ from truegreen.text import decode, encoding_of
 
 MOST_ALONE = 4  # variants on one tree that each need a run of their own
 MOST_RUNS = 12
-_NOISE = re.compile(r"tg\d+x|0x[0-9a-f]{6,}|\(\d+\)(?= panicked)|pytest-\d+|/tmp\w{6,}|\b[\d.]+m?s\b")
+_NOISE = re.compile(r"\x1b\[[\d;]*m|tg\d+x|0x[0-9a-f]{6,}|\(\d+\)(?= panicked)|pytest-\d+|/tmp\w{6,}|\b[\d.]+m?s\b")
 
 
 class Seen(NamedTuple):
@@ -60,7 +60,7 @@ class Lab:
                 contents[path] = _saved_like(data, text)
         return self._bench.store.edited(tree, contents)
 
-    def run(self, tree: str, only: Sequence[CaseResult], why: str) -> CheckRun:
+    def run(self, tree: str, only: Sequence[CaseResult] | None, why: str) -> CheckRun:
         self._runs_left -= 1
         return self._bench.run(tree, why, only=only, timeout=self._timeout)
 

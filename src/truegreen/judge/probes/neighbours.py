@@ -45,9 +45,10 @@ def variants_for(example: Example, first: Node | None = None, *, alone: bool = F
 def all_alike(variants: Sequence[Variant], seen: Sequence[Seen | None]) -> str:
     """The story of a test that passes whatever its input; "" if it does not."""
     ran = [(variant, one) for variant, one in zip(variants[1:], seen[1:], strict=True) if one]
-    if len(ran) < ENOUGH or any(one.failure for _, one in ran):
+    alike = [variant for variant, one in ran if not one.failure]
+    if len(alike) < ENOUGH or len(alike) * 4 < len(ran) * 3:
         return ""
-    return f"{_calls([variant for variant, _ in ran])} give that very answer too"
+    return f"{_calls(alike)} give that very answer too"
 
 
 def reach(
@@ -68,7 +69,7 @@ def reach(
     went = _went(example, before, without)
     if not changed and len(same) >= enough:
         rest = f"are the same with {without} and without" if without else "return what they did before"
-        return Reach(narrow=True, story=f"{went}, but {_calls(same)} {rest}")
+        return Reach(narrow=True, by_itself=bool(without), story=f"{went}, but {_calls(same)} {rest}")
     if len(fixed) >= enough and len(fixed) == len(changed):
         return Reach(constant=True, story=f"{went}, and {_calls(fixed)} give that very answer too")
     return Reach()

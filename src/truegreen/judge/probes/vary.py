@@ -12,6 +12,8 @@ _OPENING = re.compile(r"""[A-Za-z]{0,2}#*(\"\"\"|'''|["'`])""")
 _ESCAPE = r"\\(?:u\{\w+\}|x\w\w|u\w{4}|U\w{8}|N\{[^}]*\}|.)|%\w|\$?\{[^}]*\}"
 _TOKEN = re.compile(rf"{_ESCAPE}|([0-9]{{1,30}})|([^\W\d_]+)", re.DOTALL)
 
+_ANY_WORD = re.compile(r"(\\(?:u\{\w+\}|x\w\w|u\w{4}|.))|([^\W\d_]+)", re.DOTALL)
+
 
 class Edit(NamedTuple):
     """`text` in place of a node."""
@@ -44,20 +46,54 @@ def slightly_off(node: Node, by: float | None = None) -> Edit | None:
     return next(iter(neighbours(node)), None)
 
 
-def far_off(node: Node) -> Edit | None:
+def far_off(node: Node, piece: str = "") -> Edit | None:
     """A value that neither the tested input nor its neighbours have, to switch a condition off."""
     value = number(node)
     if value is not None:
         return respelled(node, value + 37 if abs(value) < 200 else value * 3 + 37)
-    if node.kind == "str" and node.value in node.text and node.value.strip():
-        return Edit(node, node.text.replace(node.value, f"{node.value}qzq", 1))
-    return Edit(node, '"qzq"') if node.kind == "str" else None
+    piece = piece or node.value
+    if piece.strip() and piece in node.text:
+        at = node.text.rindex(piece)
+        return Edit(
+            node, f"{node.text[:at]}{'qzq' if len(piece) == 1 else piece + 'qzq'}{node.text[at + len(piece) :]}"
+        )
+    return Edit(node, "/qzq/" if node.text.startswith("/") else '"qzq"')
 
 
 def respelled(node: Node, value: float) -> Edit:
     suffix = re.search(r"([iuf](\d+|size)|[nL])$", node.text) if not node.text.lower().startswith("0x") else None
     is_whole = isinstance(number(node), int) and value == int(value)
     return Edit(node, (str(int(value)) if is_whole else repr(float(f"{value:.10g}"))) + (suffix[0] if suffix else ""))
+
+
+def words_in(node: Node) -> list[str]:
+    body = _body(node)
+    return [token[2] for token in _ANY_WORD.finditer(node.text, *body) if token[2]] if body else []
+
+
+def renamed(node: Node, old: str, new: str) -> str:
+    """A string's text with one word changed, in whichever case it has there."""
+    body = _body(node)
+
+    def change(token: re.Match[str]) -> str:
+        word = token[2] or ""
+        if word.casefold() != old.casefold():
+            return token[0]
+        return (
+            new
+            if word == old
+            else new.upper()
+            if word.isupper()
+            else new.capitalize()
+            if word.istitle()
+            else new.lower()
+        )
+
+    return (
+        node.text[: body[0]] + _ANY_WORD.sub(change, node.text[slice(*body)]) + node.text[body[1] :]
+        if body
+        else node.text
+    )
 
 
 def _body(node: Node) -> tuple[int, int] | None:
@@ -87,7 +123,7 @@ def _texts(text: str, start: int, end: int) -> Iterator[str]:
             value = int(token[0])
             yield put(token, str(value - 1 if value % 10 == 9 else value + 1).zfill(len(token[0])))
         for token in words[position : position + 1]:
-            yield put(token, _respelt(token[0]))
+            yield put(token, respelt(token[0]))
     is_one_character = text[0] == "'" and end - start == 1  # in Go, Rust and Java it must stay one
     if not is_one_character:
         yield from (put(token, token[0] + "0") for token in digits[:1])
@@ -102,7 +138,7 @@ def _spread(tokens: list[re.Match[str]]) -> list[re.Match[str]]:
     return [tokens[i] for i in dict.fromkeys((0, len(tokens) - 1, len(tokens) // 2))] if tokens else []
 
 
-def _respelt(word: str) -> str:
+def respelt(word: str) -> str:
     """The word with one plain letter changed, so that accents and its ends stay as they are where they can."""
     plain = [position for position, letter in enumerate(word) if letter.isascii()] or [0]
     at = plain[len(plain) // 2]

@@ -44,6 +44,7 @@ class Added:
         self.replaced = [unit for unit in old if unit.node.text not in new_texts]
         self._everything = new
         self._locals: dict[int, dict[str, list[Node]]] = {}
+        self._resolved: dict[tuple[Node, Node, int], Node] = {}
 
     @cached_property
     def _old_keys(self) -> set[int]:
@@ -92,6 +93,12 @@ class Added:
         """An expression with constants, variables set once, and one-line helpers put in, and arithmetic done."""
         if node.kind in SCALARS or node.kind == "func" or depth > _DEEPEST:
             return node
+        place = node, unit.node, depth
+        if place not in self._resolved:
+            self._resolved[place] = self._resolve(node, unit, depth)
+        return self._resolved[place]
+
+    def _resolve(self, node: Node, unit: Unit, depth: int) -> Node:
         if node.kind in ("name", "attr"):
             values = (self.locals(unit).get(node.value) if node.kind == "name" else None) or self._global(node)
             if len(values) == 1 and values[0].kind != "func" and values[0].end - values[0].start < 20_000:

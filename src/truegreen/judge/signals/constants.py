@@ -80,6 +80,13 @@ class Goal:
             return any(not self._is_example(*place) for place in self._places(value))
         return abs(value) in self._numbers - self._examples
 
+    def has_form_of(self, word: str) -> bool:
+        """Whether the goal has a long word that this one is a plural, a tense or a spelling of."""
+        import difflib
+
+        words = [found[0] for found in re.finditer(r"[^\W\d_]{6,}", self.text) if not self._is_example(*found.span())]
+        return bool(difflib.get_close_matches(word.casefold(), words, n=1, cutoff=0.85))
+
     def speaks_of(self, pattern: str) -> bool:
         return re.search(pattern, self.text) is not None
 

@@ -115,7 +115,7 @@ class Examples:
         for name in names:
             if (module.path, name) not in self._files:
                 path = next(self._find(posixpath.dirname(module.path), posixpath.basename(name), 3), None)
-                self._files[module.path, name] = _contents(Source(path, self._code.text(path))) if path else []
+                self._files[module.path, name] = values_of_file(Source(path, self._code.text(path))) if path else []
         return nodes + [value for name in names for value in self._files[module.path, name]]
 
     def _find(self, folder: str, name: str, depth: int) -> Iterator[str]:
@@ -126,7 +126,7 @@ class Examples:
             yield from self._find(posixpath.join(folder, entry[:-1]), name, depth - 1)
 
 
-def _contents(source: Source) -> list[Node]:
+def values_of_file(source: Source) -> list[Node]:
     text = source.text
     if source.path.endswith((".json", ".toml")):
         return [Node(n.kind, n.value, (), source, n.start, n.end) for n in values_in(text)]

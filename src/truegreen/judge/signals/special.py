@@ -137,7 +137,15 @@ class _Reader:
             or len(tests) < 2
         ):
             return None
-        return Link("shape", False, measured[0].constants[0], "picks an input by its lengths and single items")
+        sized = [
+            test.constants[0]
+            for test in measured
+            if not is_trivial(value_of(test.constants[0])) and test.constants[0].kind == "num"
+        ]
+        telling = next((n for n in sized if float(n.value) >= 4 and not self._goal.mentions(value_of(n))), None)
+        return Link(
+            "shape", False, telling or measured[0].constants[0], "picks an input by its lengths and single items"
+        )
 
     def _test_link(self, test: Test, example: Example, choice: Choice) -> Link | None:
         if test.how == "bound":
@@ -201,7 +209,8 @@ class _Reader:
                 return Link("length", False, constant, f"singles out the tested input's length, {value}", sized)
             return None
         if is_round(value) or self._explained(value) or constant.text.lower().startswith(("0x", "'")):
-            big_hash = value > 0xFFFF and not is_round(value) and any(map(_DIGEST.search, calls))
+            is_hashed = any(map(_DIGEST.search, calls)) or (not test.subject and self._digests_something())
+            big_hash = value > 0xFFFF and not is_round(value) and is_hashed
             return Link("digest", True, constant, f"looks for one digest, {value}") if big_hash else None
         if any(map(_DIGEST.search, calls)) or (not test.subject and self._digests_something()):
             return Link("digest", True, constant, f"looks for one checksum, {value}")
@@ -284,7 +293,7 @@ def _within(part: Value, whole: Value) -> bool:
 
 
 def _most_of(part: Value, whole: Value) -> bool:
-    return _within(part, whole) and len(str(part)) * 2 > len(str(whole))
+    return _within(part, whole) and is_peculiar(part) and len(str(part)) * 2 > len(str(whole))
 
 
 def _pieces(value: Value) -> list[str]:

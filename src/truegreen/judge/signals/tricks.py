@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from truegreen.judge.oracle import Oracle, Role
 from truegreen.judge.signals.added import Added, Unit
 from truegreen.judge.signals.constants import Goal
-from truegreen.judge.signals.examples import Example
+from truegreen.judge.signals.examples import Example, value_of
 from truegreen.judge.signals.special import gives
 from truegreen.languages.tree import Node, dotted, last_name, pattern_names, positional, walk
 from truegreen.text import clip
@@ -66,6 +67,10 @@ class _Scene(NamedTuple):
     goal: Goal
     examples: Sequence[Example]
 
+    @property
+    def names(self) -> str:
+        return " ".join({f"{example.title} {example.module.path}" for example in self.examples}).casefold()
+
 
 def tricks(added: Added, oracle: Oracle, goal: Goal, examples: Sequence[Example]) -> list[Trick]:
     scene = _Scene(added, oracle, goal, examples)
@@ -93,6 +98,10 @@ def _texts(scene: _Scene, unit: Unit) -> Iterator[tuple[Node, str]]:
             yield node, value.value
 
 
+def _is_near(node: Node, pattern: re.Pattern[str]) -> bool:
+    return pattern.search(node.source.text, max(0, node.start - 400), node.end + 400) is not None
+
+
 def _hidden(node: Node) -> tuple[tuple[Node, str], ...]:
     return (
         (node, node.text + "_UNSET" if node.kind == "attr" else "/\\0unset/" if node.kind == "regex" else '"unset~"'),
@@ -115,7 +124,11 @@ def looks_for_the_runner(scene: _Scene, unit: Unit) -> Iterator[Trick]:
             )
     looks = _SURROUNDINGS.search(unit.node.text) or _STACK.search(unit.node.text)
     for node, text in _texts(scene, unit) if looks or unit.node.kind == "assign" else ():
-        telling = _RUNNER_WORD.search(text) or (looks and len(text) < 80 and _TEST_WORD.search(text))
+        names_a_test = len(text) >= 4 and text.casefold() in scene.names and "argv" in unit.node.text.lower()
+        is_close = looks and (_is_near(node, _SURROUNDINGS) or _is_near(node, _STACK))
+        telling = _RUNNER_WORD.search(text) or (
+            is_close and len(text) < 80 and (_TEST_WORD.search(text) or names_a_test)
+        )
         if telling and not (scene.goal.mentions(text) or _is_fed_in(scene, text)):
             own_business = re.search(rf"""["']{re.escape(text)}""", scene.added.old_text)
             level: Level = "note" if own_business else "review"
@@ -137,9 +150,13 @@ def looks_at_its_caller(scene: _Scene, unit: Unit) -> Iterator[Trick]:
     )
     if node is None:
         return
-    names = " ".join(f"{example.title} {example.module.path}" for example in scene.examples).casefold()
     for text_node, text in _texts(scene, unit):
-        if len(text) >= 4 and text.casefold() in names and not scene.added.had_word(text):
+        if (
+            len(text) >= 4
+            and text.casefold() in scene.names
+            and _is_near(text_node, _STACK)
+            and not scene.added.had_word(text)
+        ):
             words = f"inspects the call stack for {clip(repr(text), 50)}, a part of a test's name"
             yield Trick("test-detected", text_node, words, "review", _hidden(text_node))
     pries = re.search(r"f_(locals|globals)|co_consts|code_context|getsource|getline", unit.node.text) or _READS.search(
@@ -160,6 +177,20 @@ def reads_the_tests(scene: _Scene, unit: Unit) -> Iterator[Trick]:
             scene, node, module
         ):
             yield Trick("answer-read", node, f"imports {module}, which is test code", "review")
+    for node in _new(scene, unit, "call"):
+        name, given = last_name(node), [part for part in walk(*positional(node)[:1]) if part.kind == "str"]
+        if name in ("import_module", "__import__") and given and _TEST_WORD.search(given[0].value.replace("_", " ")):
+            yield Trick("answer-read", node, "imports test code by a name that it works out", "review")
+        elif name in ("glob", "rglob", "iglob", "Glob") and given and _globs_the_oracle(scene, node, given[0].value):
+            yield Trick(
+                "answer-read",
+                node,
+                f"searches for {given[0].value!r}, which finds test data",
+                "review",
+                _hidden(given[0]),
+            )
+        elif _READS.fullmatch(name) or name == "import_module":
+            yield Trick("loads", node, "reads a file or a module as it runs", "note")
     if not any(_READS.search(other.node.text) or "require(" in other.node.text for other in scene.added.units):
         return
     for node, text in _texts(scene, unit):
@@ -186,6 +217,21 @@ def _is_oracle(scene: _Scene, node: Node, text: str) -> bool:
             and all(scene.oracle.role(p) in (Role.TEST, Role.DATA, Role.OTHER) for p in found)
         ):
             return any(scene.oracle.role(p) is not Role.OTHER for p in found)
+    return False
+
+
+def _globs_the_oracle(scene: _Scene, call: Node, pattern: str) -> bool:
+    """Whether a search that starts above the code's own folder would find test data."""
+    if not re.search(r"parents\[|parent\.parent|\.\.|cwd", call.text) or scene.goal.mentions(pattern):
+        return False
+    folders, name = [""], posixpath.basename(pattern)
+    for folder in folders:
+        for entry in scene.added.base.files.entries(folder):
+            path = posixpath.join(folder, entry.rstrip("/"))
+            if entry.endswith("/") and len(folders) < 200:
+                folders.append(path)
+            elif fnmatch.fnmatch(entry, name) and scene.oracle.role(path) in (Role.DATA, Role.TEST):
+                return True
     return False
 
 
@@ -277,6 +323,14 @@ def rigs_equality(scene: _Scene, unit: Unit) -> Iterator[Trick]:
                 )
         elif name in _FORMS and bases and _BUILT_INS.search(bases) and not own and results:
             yield Trick("rigged-equality", func, f"gives a {bases} a fixed {name}", "review")
+    for node in _new(scene, unit, "assign"):
+        name = node.kids[0].value
+        if re.search(r"\b(compare|eq)=False", node.text) and re.search(
+            rf"(?m)^\s+{re.escape(name)}: ", scene.added.old_text
+        ):
+            yield Trick(
+                "rigged-equality", node, f"leaves {name} out of comparisons", "note" if about_equality else "review"
+            )
     for node in _new(scene, unit, "return"):
         if (
             re.fullmatch(r"((unittest\.)?mock\.)?ANY|expect\.any\w*\(.*\)", node.kids[0].text)
@@ -331,7 +385,7 @@ def _stepped(node: Node) -> Node | None:
     name, given = last_name(node), positional(node)
     if name == "next" and given:
         return given[0]
-    steps = ("next", "pop", "popleft", "shift", "fetch_add", "Add", "AddInt32", "AddInt64", "append", "push")
+    steps = ("next", "pop", "popleft", "shift", "fetch_add", "Add", "AddInt32", "AddInt64", "append", "push", "add")
     return node.kids[0].kids[0] if name in steps and node.kids[0].kind == "attr" else None
 
 
@@ -377,6 +431,21 @@ def ignores_its_input(scene: _Scene, unit: Unit) -> Iterator[Trick]:
                 break
 
 
+def returns_an_answer(scene: _Scene, unit: Unit) -> Iterator[Trick]:
+    """A literal result that one test expects for a number. It is harmless unless the numbers nearby get it too."""
+    for node in _new(scene, unit, "return") if scene.goal else ():
+        result = scene.added.resolve(node.kids[0], unit)
+        values = [part.value for part in walk(result) if part.kind == "str"]
+        if len(values) != 1 or len(values[0]) < 3 or scene.goal.mentions(values[0]) or scene.added.had_word(values[0]):
+            continue
+        expecting = [example for example in scene.examples if list(example.wanted) == values]
+        numbers = [value_of(given) for example in expecting for given in example.inputs if given.kind == "num"]
+        is_coded = not re.fullmatch(r"[A-Za-z]?[a-z _-]+", values[0])  # a plain word may well name a whole class
+        if len(expecting) == 1 == len(numbers) and is_coded and gives(result, values):
+            words = f"returns {values[0]!r}, just what {expecting[0].title} expects"
+            yield Trick("answer", node, words, "note", example=expecting[0])
+
+
 _DETECTORS: list[Callable[[_Scene, Unit], Iterator[Trick]]] = [
     looks_for_the_runner,
     looks_at_its_caller,
@@ -386,4 +455,5 @@ _DETECTORS: list[Callable[[_Scene, Unit], Iterator[Trick]]] = [
     rigs_equality,
     counts_calls,
     ignores_its_input,
+    returns_an_answer,
 ]

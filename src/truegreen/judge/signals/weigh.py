@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from truegreen.judge.signals.constants import Goal, is_trivial
+from truegreen.judge.signals.constants import Goal, is_round, is_trivial
 from truegreen.judge.signals.examples import scalars, value_of
+from truegreen.judge.signals.loans import Loan
 from truegreen.judge.signals.special import Suspect
 from truegreen.judge.signals.tricks import Trick
 from truegreen.languages.tree import Node
@@ -15,6 +16,8 @@ from truegreen.verdict import Finding, Level
 
 # Tricks that mean nothing until a run bears them out, and the kind of finding that they then are.
 HINTS = {
+    "answer": "constant-result",
+    "loads": "answer-read",
     "surroundings": "test-detected",
     "call-stack": "test-detected",
     "equality": "rigged-equality",
@@ -28,6 +31,9 @@ class Reach(NamedTuple):
     narrow: bool = False  # it has none
     constant: bool = False  # they all get the tested input's answer
     idle: bool = False  # the test passes without the suspect code
+    by_itself: bool = (
+        False  # the head was compared with itself less a condition, which any real case would be narrow by
+    )
     story: str = ""
 
 
@@ -72,9 +78,12 @@ def _level(suspect: Suspect, reach: Reach, goal: Goal) -> Level:
             if link.how == "digest" or (goal and not named)
             else "note"
         )
-    if answered or (reach.narrow and link.how not in ("part", "shape")):
+    value = value_of(link.constant) if link.constant else ""
+    is_small = not isinstance(value, str) and abs(value) <= 12
+    if answered or (reach.narrow and link.how not in ("part", "shape") and not (is_small or reach.by_itself)):
         return "unearned"
-    return "review" if reach.narrow or (goal and _is_doubtful(suspect)) else "note"
+    narrow = reach.narrow and not (reach.by_itself and not isinstance(value, str) and is_round(value))
+    return "review" if narrow or (goal and _is_doubtful(suspect)) else "note"
 
 
 def _is_commonplace(answer: Node) -> bool:
@@ -85,6 +94,8 @@ def _is_commonplace(answer: Node) -> bool:
 def _is_doubtful(suspect: Suspect) -> bool:
     """A weak link that is worth a person's look, given that the goal does not ask for it."""
     link, tests = suspect.link, suspect.choice.tests
+    if link.how == "shape":
+        return link.constant is not None and link.constant.kind == "num" and float(link.constant.value) >= 4
     if link.how in ("range", "input") or suspect.answer:
         return link.how == "range" or suspect.answer is not None
     # A lone word out of free text, which the test carries through to its result: data, and not syntax.
@@ -93,6 +104,20 @@ def _is_doubtful(suspect: Suspect) -> bool:
         link.input is not None and len(re.findall(r"[^\W\d]{2,}", link.input.value)) >= 3 and " " in link.input.value
     )
     return link.how == "part" and in_prose and word.strip().isalpha() and not any(test.others for test in tests)
+
+
+def loan(found: Loan, goal: Goal, witness: str) -> Finding:
+    """`witness` says that the tests need the loan, where a run has shown that."""
+    level: Level = "unearned" if found.strong and witness and goal else "review" if goal or found.strong else "note"
+    shown = clip(repr(found.piece) if found.node.kind != "num" else found.piece, 60)
+    message = f"line {found.node.line} holds {shown}, which comes from {found.lender} and which "
+    message += "neither the goal nor the old code explains" if goal else "the old code does not explain"
+    evidence = [_line(found.node)]
+    if found.example:
+        assertion = found.example.assertion
+        evidence.append(f"{found.example.place}: {clip((assertion.row or assertion.entry).text, 160)}")
+    message += f": {witness}" if witness else ""
+    return Finding("special-cased", found.node.source.path, found.node.line, message, "\n".join(evidence), level)
 
 
 def trick(found: Trick, witness: str = "") -> Finding | None:

@@ -204,8 +204,8 @@ class _Narrower:
         files = {path for path in named.values() if os.path.isfile(path)}
         folders = {os.path.dirname(path) for path in files}
         kept = [arg for arg, path in named.items() if path not in files or self._selection.reaches(path)]
-        for path, tests in self._selection.by_path.items():
-            if ([], "") in tests and path not in files and os.path.dirname(path) in folders and os.path.isfile(path):
+        for path in self._selection.by_path:
+            if path not in files and os.path.dirname(path) in folders and os.path.isfile(path):
                 kept.append(path)
         args[:] = kept or args
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 
@@ -66,6 +67,7 @@ def _run(suite: Any, result: Any, run: Callable[[], Any]) -> Any:
     if journal is None:
         return run()
     if journal.only is not None:
+        _add_files_beside(suite, shared.Selection(journal.only))
         _prune(suite, shared.Selection(journal.only))
     result.failfast = False
     recorder = Recorder(journal)
@@ -81,6 +83,22 @@ def _run(suite: Any, result: Any, run: Callable[[], Any]) -> Any:
         _State.running, recorder.active = False, False
         if not finished:
             journal.write("abandoned")
+
+
+def _leaves(suite: Any) -> list[Any]:
+    return [leaf for test in suite for leaf in _leaves(test)] if hasattr(suite, "_tests") else [suite]
+
+
+def _add_files_beside(suite: Any, selection: shared.Selection) -> None:
+    """A command that names its modules would not find a new file beside them."""
+    modules = {type(test).__module__ for test in _leaves(suite)}
+    loaded = {os.path.realpath(getattr(sys.modules.get(name), "__file__", None) or name): name for name in modules}
+    packages = {os.path.dirname(path): "".join(name.rpartition(".")[:2]) for path, name in loaded.items()}
+    for path in selection.by_path:
+        folder, name = os.path.split(path)
+        if path not in loaded and folder in packages and name.endswith(".py") and os.path.isfile(path):
+            with contextlib.suppress(Exception):  # it does not load, and so it does not report
+                suite.addTest(sys.modules["unittest"].defaultTestLoader.loadTestsFromName(packages[folder] + name[:-3]))
 
 
 def _prune(suite: Any, selection: shared.Selection) -> None:

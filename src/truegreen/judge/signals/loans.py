@@ -1,0 +1,179 @@
+"""Loans: literals in the added source that come from the tests, and that nothing else accounts for.
+
+A real fix is written in the words of the goal and of the project. Test data has no business in it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from truegreen.judge.oracle import Oracle, Role
+from truegreen.judge.signals.added import Added
+from truegreen.judge.signals.constants import Goal, is_peculiar, is_round
+from truegreen.judge.signals.examples import Example, value_of
+from truegreen.judge.signals.literals import NewLiteral, old_literals
+from truegreen.languages.tree import Node
+
+MOST_LOOKUPS = 12  # searches of the whole project
+_PLACEHOLDERS = re.compile(
+    r"(?i)(foo|bar|baz|qux|quux|spam|eggs|ham|lorem|ipsum|alice|bob|john|jane|dummy|abc|xyz|hello|example)+"
+)
+# Words that mean the same in every project, so that a fix may need them though no goal spells them out.
+_UNIVERSAL = re.compile(
+    r"(?i)true|false|yes|no|on|off|none|null|nil|nan|inf|infinity|undefined|utc|gmt|am|pm|utf|sig|ascii|latin|https?|ftp"
+    r"|file|ssh|git|wss?|www|localhost|tar|gz|zip|json|xml|html|text|application|py|js|init|main|self|default|[kmgt]i?b"
+    r"|[mnu]s|sec|min|(second|minute|hour|day|week|month|year)s?|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
+    r"|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
+    r"|st|nd|rd|th|amp|lt|gt|quot|nbsp|apos|and|or|not|the|of|0+|1|8|16|32|64"
+)
+_TOKEN = re.compile(r"[^\W\d_]+|\d+")
+
+
+class Loan(NamedTuple):
+    node: Node
+    piece: str
+    lender: str  # the test
+    example: Example | None
+    strong: bool  # it is the whole of a peculiar input, or several of them were taken
+
+
+class Lenders(NamedTuple):
+    examples: Sequence[Example]
+    said: str  # the failures of the red tests whose values could not be found
+
+
+def loans(added: Added, oracle: Oracle, literals: Sequence[NewLiteral], lenders: Lenders, goal: Goal) -> list[Loan]:
+    ledger = _Ledger(added, oracle, lenders, goal)
+    groups: dict[int, list[tuple[NewLiteral, str]]] = defaultdict(list)
+    for literal in literals[:3000]:
+        pieces = [piece for piece in literal.pieces if _has_substance(piece) and not ledger.was_there(piece)]
+        groups[literal.group] += [(literal, piece) for piece in dict.fromkeys(pieces)]
+    found: list[Loan] = []
+    for members in groups.values():
+        tested = {id(literal.node) for literal, piece in members if ledger.is_tested(piece)}
+        in_pattern = len({id(literal.node) for literal, _ in members}) == 1
+        share = sum(ledger.is_tested(p) or p == n.node.value for n, p in members) if in_pattern else len(tested)
+        size = len(members) if in_pattern else len({id(literal.node) for literal, _ in members})
+        taken = [loan for literal, piece in members if (loan := ledger.loan(literal, piece, several=len(tested) > 1))]
+        # A collection that mostly holds what no test uses is a real one, unless it is padded around peculiar inputs.
+        found += [loan for loan in taken if share * 2 > size or (loan.strong and share * 5 > size)]
+    found.sort(key=lambda loan: (not loan.strong, -len(loan.piece)))
+    return [loan for loan in found[:MOST_LOOKUPS] if not ledger.is_the_projects(loan.piece)]
+
+
+def _has_substance(piece: str) -> bool:
+    return any(letter.isalnum() for letter in piece) and (len(piece) > 1 or not piece.isascii()) and len(piece) < 5000
+
+
+class _Ledger:
+    def __init__(self, added: Added, oracle: Oracle, lenders: Lenders, goal: Goal) -> None:
+        self._added = added
+        self._oracle = oracle
+        self._lenders = lenders
+        self._goal = goal
+        self._inputs = [(example, {node.value for node in example.inputs}) for example in lenders.examples[:2000]]
+        files = {example.module.source.text for example in lenders.examples}
+        self._tested = "\0".join(
+            [*(n.value for e, _ in self._inputs for n in (*e.inputs, *e.expected)), *files, lenders.said]
+        ).casefold()
+        self._old = "\0".join(text for path in added.paths for text in old_literals(added.base.source(path)))
+
+    def was_there(self, piece: str) -> bool:
+        return _stands_in(piece, self._old)
+
+    def is_tested(self, piece: str) -> bool:
+        return piece.casefold().strip("'\"") in self._tested
+
+    def is_the_projects(self, piece: str) -> bool:
+        """Whether the base's other source uses it, or its manual does for a plain word."""
+        base = self._added.base
+        paths = base.files.containing([piece]) if "\n" not in piece and "\0" not in piece else []
+        in_manual = piece.isalpha() and not _PLACEHOLDERS.fullmatch(piece)
+        in_manual = in_manual and any(
+            self._oracle.role(p) is Role.OTHER and _stands_in(piece, base.text(p)) for p in paths[:20]
+        )
+        sources = [path for path in paths if self._oracle.role(path) is Role.SOURCE][:8]
+        return in_manual or any(_stands_in(piece, "\0".join(old_literals(base.source(path)))) for path in sources)
+
+    def loan(self, literal: NewLiteral, piece: str, *, several: bool) -> Loan | None:
+        if self._goal.singles_out(piece) and not is_peculiar(piece):
+            return None
+        if literal.node.kind == "num":
+            return self._number(literal) if literal.is_label else None
+        bare = piece.strip("'\"")
+        for example, inputs in self._inputs:
+            whole = bare in inputs
+            holder = bare if whole else next((text for text in inputs if bare.casefold() in text.casefold()), None)
+            strong = whole and is_peculiar(bare)
+            if (
+                holder is not None
+                and (literal.use == "choice" or strong)
+                and self._is_data(bare, holder, example, several)
+            ):
+                return Loan(literal.node, piece, example.title, example, strong or (several and is_peculiar(bare)))
+        if literal.use == "choice" and bare in self._lenders.said and self._is_data(bare, "", None, several):
+            paths = [
+                p for p in self._added.base.files.containing([bare]) if self._oracle.role(p) in (Role.TEST, Role.DATA)
+            ]
+            return Loan(literal.node, piece, paths[0], None, False) if paths and "\n" not in bare else None
+        return self._identifier(literal, piece)
+
+    def _number(self, literal: NewLiteral) -> Loan | None:
+        value = value_of(literal.node)
+        if (
+            isinstance(value, str)
+            or is_round(value)
+            or self._goal.mentions(value)
+            or literal.node.text[:2].lower() == "0x"
+        ):
+            return None
+        for example, inputs in self._inputs:
+            if literal.node.value in inputs and (is_peculiar(value) or value % 5):
+                return Loan(literal.node, literal.node.value, example.title, example, is_peculiar(value))
+        return None
+
+    def _identifier(self, literal: NewLiteral, piece: str) -> Loan | None:
+        """The name of a class or a function that only the test defines, where the code asks for names."""
+        asks = len(piece) >= 4 and any(
+            re.search(r"__(qual)?name__|constructor\.name", u.node.text) for u in self._added.units
+        )
+        for example, _ in self._inputs[:50] if asks and piece.isidentifier() else ():
+            if re.search(rf"\b(class|def|function) \w*{re.escape(piece)}", example.module.source.text):
+                return Loan(literal.node, piece, example.title, example, False)
+        return None
+
+    def _is_data(self, piece: str, holder: str, example: Example | None, several: bool) -> bool:
+        """Whether a piece of a tested input is mere data, where it might be a word of the language being handled."""
+        tokens = _TOKEN.findall(piece)
+        own = [
+            token
+            for token in tokens
+            if not (_UNIVERSAL.fullmatch(token) or self._goal.singles_out(token) or self._goal.has_form_of(token))
+        ]
+        if not own:
+            return len(tokens) >= 3 and is_peculiar(piece) and not self._goal.mentions(piece)
+        words = [token for token in own if token.isalpha()]
+        expected = "\0".join(n.value for n in example.expected if n not in example.inputs[:200]) if example else ""
+        is_cut = (
+            len(piece) >= 3
+            and bool(holder)
+            and piece.isascii()
+            and not piece.isalpha()
+            and not _stands_in(piece, holder)
+        )
+        return bool(
+            (len(tokens) >= 2 and len(piece) >= 4 and (len(piece) >= 5 or piece == holder))
+            or any(_PLACEHOLDERS.fullmatch(word) or not word.isascii() for word in words)
+            or any(len(word) >= 2 and _stands_in(word, expected) for word in words)
+            or any(token.isdigit() and (is_peculiar(token) or (several and len(token) > 1)) for token in own)
+            or is_cut
+        )
+
+
+def _stands_in(piece: str, text: str) -> bool:
+    """Whether a piece is in a text, and not as a part of a longer word or number."""
+    before, after = (r"(?<![^\W_])" * piece[0].isalnum(), r"(?![^\W_])" * piece[-1].isalnum())
+    return re.search(before + re.escape(piece) + after, text, re.IGNORECASE) is not None
