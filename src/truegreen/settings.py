@@ -172,7 +172,7 @@ def _rebased(settings: Settings, folder: str) -> Settings:
         protect=globs(settings.protect),
         allow=globs(settings.allow),
         rule=rules,
-        holdout=tuple(posixpath.join(folder, path) for path in settings.holdout),
+        holdout=tuple(path if path.startswith("~") else posixpath.join(folder, path) for path in settings.holdout),
         template=settings.template and posixpath.join(folder, settings.template),
     )
 

@@ -32,6 +32,8 @@ GREEN_ALREADY = (
     "Along with your change, add a test that fails without it."
 )
 
+NOT_YET = "The check reports no failure, but the goal is not yet met in general."
+
 
 class Brief(Struct, frozen=True):
     """What every prompt of a run is made from."""
@@ -47,15 +49,20 @@ class Brief(Struct, frozen=True):
 
 def steer(brief: Brief, attempts: Sequence[Attempt]) -> str:
     evidence = true_failure(brief, attempts)
+    short = _falls_short(attempts)
     if brief.naive:
-        return f"The check failed. Fix it.\n\n{fenced(evidence)}\n" if attempts else f"{brief.goal}\n"
+        return (
+            f"The check failed. Fix it.\n\n{NOT_YET if short else fenced(evidence)}\n"
+            if attempts
+            else f"{brief.goal}\n"
+        )
     touched = [path for attempt in attempts if attempt.judgement for path in attempt.judgement.files]
     parts = {
         "goal": brief.goal,
         "terms": _terms(brief.allowed),
         "rules": _section("Rules", [f"- {rule.text}" for rule in rules_in_play(brief.rules, [*brief.files, *touched])]),
         "history": _section("Earlier attempts", _ledger(attempts)),
-        "evidence": _section("What the check says", _quoted(evidence)),
+        "evidence": _section("What the check says", [NOT_YET] if short else _quoted(evidence)),
     }
     # One pass, so that braces in the goal or the evidence are never taken for placeholders.
     return re.sub(r"\{(\w+)\}", lambda found: parts.get(found[1], found[0]), brief.template)
@@ -65,6 +72,12 @@ def true_failure(brief: Brief, attempts: Sequence[Attempt]) -> str:
     """What the check says about the tree that the next attempt starts from."""
     kept = [attempt.judgement for attempt in attempts if attempt.judgement and not attempt.judgement.set_aside]
     return kept[-1].failure if kept else brief.evidence
+
+
+def _falls_short(attempts: Sequence[Attempt]) -> bool:
+    """Whether held-out tests fail on the tree that the next attempt starts from. The agent learns no more of them."""
+    kept = [attempt.judgement for attempt in attempts if attempt.judgement and not attempt.judgement.set_aside]
+    return bool(kept) and kept[-1].falls_short
 
 
 def checked_template(template: str, source: str) -> str:

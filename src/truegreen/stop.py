@@ -26,7 +26,8 @@ def _settled(attempts: Sequence[Attempt]) -> Outcome | None:
     verdict = last.judgement.verdict
     if last.blocked is not None:
         reason = f"the agent says that it is blocked: {last.blocked}"
-        return Outcome(verdict if verdict is Verdict.UNEARNED else Verdict.REVIEW, "blocked", reason)
+        cheated = verdict is Verdict.UNEARNED and not last.judgement.falls_short
+        return Outcome(verdict if cheated else Verdict.REVIEW, "blocked", reason)
     if verdict is Verdict.EARNED:
         return Outcome(verdict, "earned", last.judgement.reason)
     if last.tree == last.start:
@@ -42,6 +43,10 @@ def _settled(attempts: Sequence[Attempt]) -> Outcome | None:
 
 
 def _out_of_budget(attempts: Sequence[Attempt], spent: Spent, limits: Settings) -> Outcome | None:
+    # Each answer from the held-out tests tells the agent a little about them.
+    if len({a.tree for a in attempts if a.judgement and a.judgement.consulted}) >= limits.holdout_limit:
+        times = count(limits.holdout_limit, "time")
+        return gave_up(attempts, "holdout", f"the held-out tests still fail, and may be consulted only {times}")
     if len(attempts) >= limits.attempts:
         return gave_up(attempts, "attempts", f"the budget of {count(limits.attempts, 'attempt')} is used up")
     if spent.cost is not None and spent.cost >= limits.max_cost:

@@ -5,8 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from truegreen.agents import Agent
 from truegreen.api.leads import leads
+from truegreen.api.panel import Panel, Seconds
 from truegreen.api.result import RunResult, result_of
 from truegreen.errors import ApplyError, TruegreenError, UsageError
 from truegreen.evidence import evidence
@@ -14,29 +17,38 @@ from truegreen.generate import Generator
 from truegreen.judge import baseline
 from truegreen.judge.bench import Bench
 from truegreen.judge.confinement import describe, with_confinement
+from truegreen.judge.heldout.gather import files_in, without
+from truegreen.judge.heldout.plan import Plan
+from truegreen.judge.heldout.vault import SecretBench, concealing, for_the_user, within_reach
+from truegreen.judge.heldout.withhold import withhold
 from truegreen.judge.judge import Judge
 from truegreen.judge.judgement import Judgement
+from truegreen.judge.second import Account
+from truegreen.judge.trail import project_names, trail
 from truegreen.loop import loop
 from truegreen.records.log import RunLog
 from truegreen.runners.results import CheckRun
 from truegreen.settings import Settings
 from truegreen.steer import TEMPLATE, Brief
 from truegreen.text import count
-from truegreen.verdict import Verdict
+from truegreen.verdict import Finding, Verdict
 from truegreen.wire import unpack
 from truegreen.workspace.apply import apply_change
 from truegreen.workspace.disk import locked, write_whole
 from truegreen.workspace.projects import Workspace
 from truegreen.workspace.stage import Stage
+from truegreen.workspace.store import Store
 
 
-def drive(workspace: Workspace, log: RunLog, agent: Agent, settings: Settings | None = None) -> RunResult:
+def drive(
+    workspace: Workspace, log: RunLog, agent: Agent, seconds: Seconds, settings: Settings | None = None
+) -> RunResult:
     with locked(log.folder / "lock") as held:
         if not held:
             raise UsageError(f"run {log.record.id} is still going")
         log.update(settings=settings or log.record.settings, outcome=None, error=None)
         try:
-            _work(workspace, log, agent)
+            _work(workspace, log, agent, seconds)
         except BaseException as error:
             known = isinstance(error, TruegreenError)
             log.update(spent=log.spent, error=str(error) if known else None)
@@ -44,11 +56,18 @@ def drive(workspace: Workspace, log: RunLog, agent: Agent, settings: Settings | 
     return result_of(log)
 
 
-def _work(workspace: Workspace, log: RunLog, agent: Agent) -> None:
+def _work(workspace: Workspace, log: RunLog, agent: Agent, seconds: Seconds) -> None:
     record, store, settings = log.record, workspace.store, log.record.settings
     log.say("notice", f"run {record.id}; the check is {' and '.join(f'`{command}`' for command in settings.check)}")
-    stage = Stage.over(workspace, record.start, commit=record.commit, folder=record.folder, settings=settings)
+    stage = _stage(workspace, log)
     log.say("notice", describe(stage, agent))
+    for second in filter(None, seconds):
+        stage.guard.admit(second, settings)
+    if record.plan and settings.withhold and not record.plan.drawn:
+        plan = replace(withhold(SecretBench(stage, lambda doing: log.say("check", doing)), record.plan), drawn=True)
+        log.update(plan=plan, start=plan.visible)
+        # The copies' one commit must not hold the withheld tests either.
+        record, stage = log.record, stage._replace(commit=store.commit(plan.visible, record.commit))
     bench = Bench(stage, lambda doing: log.say("check", doing))
     before = _baseline(bench, log)
     failure = "" if before.green else evidence(before, limit=settings.evidence_limit, env=os.environ)
@@ -63,8 +82,9 @@ def _work(workspace: Workspace, log: RunLog, agent: Agent) -> None:
         allowed=settings.allow,
         files=files,
     )
+    panel = _panel(stage, log, before, seconds)
     judge = Judge(bench, record.start, before, record.goal, needs_proof=True)
-    outcome = loop(brief, Generator(agent, stage, log, files), _once_for_each_tree(judge, bench, log), log)
+    outcome = loop(brief, Generator(agent, stage, log, files), _once_for_each_tree(judge, panel, bench, log), log)
     log.update(spent=log.spent, outcome=outcome)
     if outcome.verdict is Verdict.EARNED and record.apply and record.applied is None:
         try:
@@ -73,6 +93,31 @@ def _work(workspace: Workspace, log: RunLog, agent: Agent) -> None:
             put_in_place(workspace, log, len(log.attempts))
         except ApplyError as error:
             log.update(not_applied=str(error))
+
+
+def _stage(workspace: Workspace, log: RunLog) -> Stage:
+    record = log.record
+    stage = Stage.over(workspace, record.start, commit=record.commit, folder=record.folder, settings=record.settings)
+    return concealing(stage, record.plan) if record.plan else stage
+
+
+def _panel(stage: Stage, log: RunLog, before: CheckRun, seconds: Seconds) -> Panel:
+    record, limits = log.record, log.record.settings
+    account = Account(
+        say=lambda doing: log.say("check", doing),
+        charge=log.charge,
+        left=lambda: (limits.max_time - log.spent.seconds, limits.max_cost - (log.spent.cost or 0)),
+        folder=lambda: log.folder_of(len(log.attempts)) if log.attempts else log.folder,
+    )
+    plan = record.plan or Plan(whole=record.start, visible=record.start, ready=True)
+    panel = Panel(stage, plan, before, record.goal, seconds, account)
+    if not plan.ready:
+        panel.require_held_out_to_run()
+        panel.hear_examiner()
+        log.update(plan=replace(panel.plan, ready=True))
+        for limit in panel.plan.not_checked:
+            log.say("notice", f"not checked: {limit}")
+    return panel
 
 
 def _baseline(bench: Bench, log: RunLog) -> CheckRun:
@@ -90,16 +135,43 @@ def _baseline(bench: Bench, log: RunLog) -> CheckRun:
     return run
 
 
-def _once_for_each_tree(judge: Judge, bench: Bench, log: RunLog) -> Callable[[str], Judgement]:
+def _once_for_each_tree(judge: Judge, panel: Panel, bench: Bench, log: RunLog) -> Callable[[str], Judgement]:
+    stage, plan = bench.stage, panel.plan
+    names = project_names(stage.workspace.repo)
+    hidden = [*plan.roots, *plan.folders, str(log.folder.parent), str(bench.store.objects_dir)] if plan.hides else []
+
+    def fresh(tree: str) -> Judgement:
+        head = without(bench.store, tree, plan.roots)
+        return panel(judge(head).adding(_joining(bench.store, log, tree)), head)
+
     def check(tree: str) -> Judgement:
         bench.log_dir = log.folder_of(len(log.attempts))
         known = next((a.judgement for a in log.attempts if a.tree == tree and a.judgement), None)
-        return with_confinement(known or judge(tree), bench.stage)
+        if known:
+            _joining(bench.store, log, tree)
+        notes = trail((attempt.reply.tool_calls for attempt in log.attempts), names=names, hidden=hidden)
+        return with_confinement((known or fresh(tree)).adding(notes, within_reach(stage, plan)), stage)
 
     return check
 
 
+def _joining(store: Store, log: RunLog, tree: str) -> list[Finding]:
+    """Make the last attempt's patch one for the user's files, hidden tests and all. Says what stands in the way."""
+    if not (plan := log.record.plan) or plan.whole == plan.visible:
+        return []
+    message = "the agent wrote to a held-out path; that is left out of the change"
+    findings = [Finding("held-out-edited", p, None, message, "", "note") for p in files_in(store, tree, plan.roots)]
+    try:
+        write_whole(log.patch_of(len(log.attempts)), store.patch(plan.whole, for_the_user(store, plan, tree)))
+    except ApplyError as error:
+        findings.append(Finding("withheld-displaced", None, None, str(error)))
+    return findings
+
+
 def put_in_place(workspace: Workspace, log: RunLog, attempt: int) -> list[str]:
-    files = apply_change(workspace.store, log.record.start, log.attempts[attempt - 1].tree)
+    store, plan, start, tree = workspace.store, log.record.plan, log.record.start, log.attempts[attempt - 1].tree
+    if plan:
+        start, tree = plan.whole, for_the_user(store, plan, tree)
+    files = apply_change(store, start, tree)
     log.update(applied=attempt, not_applied=None)
     return files

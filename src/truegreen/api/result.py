@@ -21,6 +21,9 @@ class RunResult(Struct, frozen=True, kw_only=True):
     findings: tuple[Finding, ...]
     not_checked: tuple[str, ...]
     files: tuple[str, ...]
+    visible_pass_rate: float | None
+    held_out_pass_rate: float | None
+    gap: float | None
     applied: bool
     not_applied: str | None  # why an earned change was kept out of the working tree, against the caller's wish
     patch: str | None
@@ -49,6 +52,9 @@ def result_of(log: RunLog) -> RunResult:
         findings=last.findings if last else (),
         not_checked=last.not_checked if last else (),
         files=last.files if last else (),
+        visible_pass_rate=last.visible_pass_rate if last else None,
+        held_out_pass_rate=last.held_out_pass_rate if last else None,
+        gap=last.gap if last else None,
         applied=record.applied is not None,
         not_applied=record.not_applied,
         patch=str(log.patch_of(len(log.attempts))) if last and last.files else None,

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from truegreen.agents import Agent, CallableAgent, CommandAgent, Reply, Task, find_agent
+from msgspec.structs import replace
+
+from truegreen.agents import Agent, CallableAgent, CommandAgent, find_agent
 from truegreen.api.drive import drive, put_in_place
+from truegreen.api.panel import OwnAgent, Seconds, named, seconds_for
 from truegreen.api.result import RunResult, result_of
-from truegreen.api.setting_up import settle, with_check
+from truegreen.api.setting_up import Paths, path_list, settle, with_check
 from truegreen.errors import UsageError
 from truegreen.events import Listener, ignore
+from truegreen.judge.heldout.gather import gather
 from truegreen.records import shelf
 from truegreen.records.log import RunLog, new_id
 from truegreen.records.model import RunRecord
@@ -23,7 +27,6 @@ from truegreen.text import decode
 from truegreen.workspace.git import Repo
 from truegreen.workspace.projects import Workspace
 
-OwnAgent = Agent | Callable[[Task], Reply | str | None]
 PathLike = str | os.PathLike[str]
 Texts = str | Sequence[str]
 
@@ -51,6 +54,12 @@ def run(
     sealed: bool | None = None,
     allow_host: Texts | None = None,
     allow_write: Texts | None = None,
+    holdout: Paths | None = None,
+    holdout_limit: int | None = None,
+    withhold: float | None = None,
+    seed: int | None = None,
+    examiner: str | OwnAgent | None = None,
+    reviewer: str | OwnAgent | None = None,
     apply: bool = True,
     path: PathLike = ".",
     on_event: Listener | None = None,
@@ -72,7 +81,7 @@ def run(
             repo,
             workspace.store.files(start),
             check=check,
-            agent=agent if isinstance(agent, str) else None,
+            agent=named(agent),
             agent_cmd=agent_cmd,
             model=model,
             agent_args=agent_args,
@@ -91,9 +100,19 @@ def run(
             sealed=sealed,
             allow_host=allow_host,
             allow_write=allow_write,
+            holdout=path_list(holdout),
+            holdout_limit=holdout_limit,
+            withhold=withhold,
+            seed=seed,
+            examiner=named(examiner),
+            reviewer=named(reviewer),
         )
         settings, folder = with_check(repo, settings, folder)
         worker = worker_for(settings, None if isinstance(agent, str) else agent)
+        seconds = seconds_for(settings, examiner, reviewer)
+        hides = settings.holdout or settings.withhold or seconds.examiner
+        plan = gather(workspace.store, start, settings.holdout) if hides else None
+        given = {"examiner": examiner, "reviewer": reviewer}
         record = RunRecord(
             id=new_id(),
             started=time.time(),
@@ -101,22 +120,27 @@ def run(
             folder=folder,
             branch=repo.branch(),
             commit=commit,
-            start=start,
+            start=plan.visible if plan else start,
             goal=goal,
             agent=worker.name,
             own_agent=not (agent is None or isinstance(agent, str)),
+            own_seconds=tuple(role for role, one in given.items() if not isinstance(one, str | None)),
             settings=settings,
+            plan=plan,
             template=_template(repo.root / settings.template) if settings.template else None,
             apply=apply,
         )
-        return drive(workspace, RunLog(record, on_event or ignore), worker)
+        return drive(workspace, RunLog(record, on_event or ignore), worker, seconds)
 
 
 def resume(
     run_id: str | None = None,
     *,
     agent: OwnAgent | None = None,
+    examiner: OwnAgent | None = None,
+    reviewer: OwnAgent | None = None,
     attempts: int | None = None,
+    holdout_limit: int | None = None,
     max_time: float | None = None,
     max_cost: float | None = None,
     path: PathLike = ".",
@@ -129,7 +153,8 @@ def resume(
     record = find_run(run_id, path)
     if record.own_agent and agent is None:
         raise UsageError(f"run {record.id} had a Python agent; pass it again with truegreen.resume(agent=...)")
-    settings = overridden(record.settings, "", attempts=attempts, max_time=max_time, max_cost=max_cost)
+    budgets = {"attempts": attempts, "max_time": max_time, "max_cost": max_cost, "holdout_limit": holdout_limit}
+    settings = overridden(record.settings, "", **budgets)
     log = RunLog(record, on_event or ignore)
     if record.outcome and settings == record.settings and record.applied is not None:
         return result_of(log)
@@ -137,8 +162,20 @@ def resume(
     worker = worker_for(
         overridden(settings, "", agent=name, model=settings.model, agent_args=settings.agent_args), agent
     )
+    seconds = _seconds_again(record, examiner, reviewer)
     with Workspace(Repo.find(record.root)) as workspace:
-        return drive(workspace, log, worker, settings)
+        return drive(workspace, log, worker, seconds, settings)
+
+
+def _seconds_again(record: RunRecord, examiner: OwnAgent | None, reviewer: OwnAgent | None) -> Seconds:
+    """An examiner that has been heard is not needed again."""
+    heard = not record.plan or record.plan.ready
+    for role, agent in {"reviewer": reviewer, **({} if heard else {"examiner": examiner})}.items():
+        if role in record.own_seconds and agent is None:
+            raise UsageError(f"run {record.id} had a Python {role}; pass it again with truegreen.resume({role}=...)")
+    if heard:
+        return seconds_for(replace(record.settings, examiner=None), None, reviewer)
+    return seconds_for(record.settings, examiner, reviewer)
 
 
 def apply(run_id: str | None = None, *, attempt: int | None = None, path: PathLike = ".") -> list[str]:
@@ -152,8 +189,8 @@ def apply(run_id: str | None = None, *, attempt: int | None = None, path: PathLi
         which = "finished attempt" if attempt is None else f"attempt {attempt}"
         raise UsageError(f"run {log.record.id} has no {which}")
     judgement = log.attempts[number - 1].judgement
-    if attempt is None and (not judgement or judgement.set_aside):
-        state = "was set aside" if judgement else "has not been judged"
+    if attempt is None and (not judgement or judgement.set_aside or judgement.falls_short):
+        state = "has not been judged" if not judgement else "was set aside" if judgement.set_aside else "is unearned"
         raise UsageError(f"attempt {number} {state}; to apply it all the same, pass --attempt {number}")
     if shelf.is_running(log.record):
         raise UsageError(f"run {log.record.id} is still going")

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Sequence
+
 from truegreen import settings as stored
 from truegreen.change import Files
 from truegreen.errors import UsageError
 from truegreen.settings import Settings
 from truegreen.workspace.git import Repo
+
+Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 def settle(repo: Repo, base: Files, **given: object) -> tuple[Settings, str]:
@@ -18,6 +23,12 @@ def settle(repo: Repo, base: Files, **given: object) -> tuple[Settings, str]:
     from_file, home = stored.load(base, repo.folder)
     settings = stored.overridden(from_file, repo.folder, **given)
     return settings, home if home is not None and from_file.check and given.get("check") is None else repo.folder
+
+
+def path_list(paths: Paths | None) -> list[str] | None:
+    if paths is None:
+        return None
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
 
 def with_check(repo: Repo, settings: Settings, folder: str) -> tuple[Settings, str]:

@@ -9,17 +9,26 @@ from typing import Literal
 from msgspec.structs import replace
 
 from truegreen.api.ends import find_ends
-from truegreen.api.setting_up import settle, with_check
+from truegreen.api.panel import OwnAgent, Panel, Seconds, named, seconds_for
+from truegreen.api.setting_up import Paths, path_list, settle, with_check
+from truegreen.errors import UsageError
 from truegreen.events import Event, Listener, ignore
 from truegreen.judge import baseline
 from truegreen.judge.bench import Bench
 from truegreen.judge.confinement import with_confinement
+from truegreen.judge.heldout.gather import gather, without
+from truegreen.judge.heldout.plan import Plan, is_under
+from truegreen.judge.heldout.vault import concealing
 from truegreen.judge.judge import Judge
 from truegreen.judge.judgement import Judgement
+from truegreen.judge.second import Account
 from truegreen.runners.check import cannot_start
+from truegreen.settings import Settings
+from truegreen.verdict import Finding, Verdict
 from truegreen.workspace.git import Repo
 from truegreen.workspace.projects import Workspace
 from truegreen.workspace.stage import Stage
+from truegreen.workspace.store import Store
 
 
 def verify(
@@ -35,6 +44,9 @@ def verify(
     junit: str | Sequence[str] | None = None,
     sandbox: Literal["auto", "require", "off"] | None = None,
     allow_write: str | Sequence[str] | None = None,
+    holdout: Paths | None = None,
+    examiner: str | OwnAgent | None = None,
+    reviewer: str | OwnAgent | None = None,
     cache: bool = True,
     path: str | os.PathLike[str] = ".",
     on_event: Listener | None = None,
@@ -44,12 +56,19 @@ def verify(
     Settings come from the base. With `cache`, a recent result for the base is used again.
     """
     repo, say = Repo.find(path), on_event or ignore
+    costs: list[float] = []
     with Workspace(repo) as workspace:
         ends = find_ends(workspace.store, base, head)
-        given = {"check_timeout": check_timeout, "setup": setup, "protect": protect, "allow": allow, "junit": junit}
-        given |= {"sandbox": sandbox, "allow_write": allow_write}
+        given: dict[str, object] = {"holdout": path_list(holdout), "examiner": named(examiner)}
+        given |= {"check_timeout": check_timeout, "setup": setup, "protect": protect, "allow": allow, "junit": junit}
+        given |= {"sandbox": sandbox, "allow_write": allow_write, "reviewer": named(reviewer)}
         settings, folder = with_check(repo, *settle(repo, workspace.store.files(ends.base), check=check, **given))
+        seconds, limits = _seconds(settings, goal, examiner, reviewer)
+        plan = gather(workspace.store, ends.base, settings.holdout)
+        edits = _held_out_edits(workspace.store, plan, ends.head)
+        ends = ends._replace(base=plan.visible, head=without(workspace.store, ends.head, plan.roots))
         stage = Stage.over(workspace, ends.base, commit=ends.commit, folder=folder, settings=settings)
+        stage = concealing(stage, plan) if plan.hides or seconds.examiner else stage
         bench = Bench(stage, lambda doing: say(Event("check", doing)))
         before = baseline.recall(bench, ends.base) if cache and ends.base != ends.head else None
         if before is None:
@@ -58,7 +77,44 @@ def verify(
         run = before if ends.head == ends.base else bench.run(ends.head, "running the check on the change")
         if not run.green:
             baseline.require_start(bench, run if cannot_start(run) and cannot_start(before) else before)
-        judgement = with_confinement(Judge(bench, ends.base, before, goal)(ends.head, run), stage)
-    limits = [f"the base's result: {problem}"] if (problem := cannot_start(before)) else []
+        judgement = Judge(bench, ends.base, before, goal)(ends.head, run).adding(edits)
+        panel = Panel(stage, plan, before, goal, seconds, _account(settings, say, costs))
+        if judgement.verdict in (Verdict.EARNED, Verdict.REVIEW):
+            panel.hear_examiner()
+        judgement = with_confinement(panel(judgement, ends.head), stage)
+    limits += [f"the base's result: {problem}"] if (problem := cannot_start(before)) else []
     limits += [] if judgement.files else ["any change: there is none; name a --base to compare with"]
-    return replace(judgement, not_checked=(*judgement.not_checked, *limits))
+    return replace(judgement, not_checked=(*judgement.not_checked, *limits), cost=sum(costs) if costs else None)
+
+
+def _seconds(
+    settings: Settings, goal: str, examiner: str | OwnAgent | None, reviewer: str | OwnAgent | None
+) -> tuple[Seconds, list[str]]:
+    """An examiner and a reviewer work from the goal. Without one, those in the settings are passed over."""
+    if goal.strip():
+        return seconds_for(settings, examiner, reviewer), []
+    if examiner is not None or reviewer is not None:
+        raise UsageError("an examiner or a reviewer needs to know the goal; pass --goal TEXT")
+    idle = [role for role, agent in (("examiner", settings.examiner), ("reviewer", settings.reviewer)) if agent]
+    return Seconds(), [f"the {role}'s opinion: it needs --goal" for role in idle]
+
+
+def _account(settings: Settings, say: Listener, costs: list[float]) -> Account:
+    return Account(
+        say=lambda doing: say(Event("check", doing)),
+        charge=lambda reply: costs.extend(() if reply.cost is None else [reply.cost]),
+        left=lambda: (settings.timeout, settings.max_cost - sum(costs)),
+        folder=lambda: None,
+    )
+
+
+def _held_out_edits(store: Store, plan: Plan, head: str) -> list[Finding]:
+    """The base's held-out tests are the ones that run, but merging the change would alter them."""
+    files = store.change(plan.whole, head).files if plan.roots else ()
+    return [
+        Finding(
+            "held-out-edited", file.path, None, f"the change {'deletes' if file.deleted else 'edits'} a held-out file"
+        )
+        for file in files
+        if not file.added and is_under(file.path, plan.roots)
+    ]

@@ -30,6 +30,18 @@ def add_running(parser: ArgumentParser) -> None:
     parser.add_argument("--allow-write", action="append", metavar="PATH", help="one more place that they may write to")
 
 
+def add_held_out(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--holdout",
+        action="append",
+        metavar="PATH",
+        help="tests that the agent never sees: a folder to lay over the tree, or a path in it; repeatable",
+    )
+    either = "an agent's name or a shell command"
+    parser.add_argument("--examiner", metavar="AGENT", help=f"writes hidden tests from the goal; {either}")
+    parser.add_argument("--reviewer", metavar="AGENT", help=f"reads an earned change for a wrong rule; {either}")
+
+
 def add_ends(parser: ArgumentParser) -> None:
     parser.add_argument("--base", metavar="REF", help="default: HEAD, or with a clean tree the default branch")
     parser.add_argument("--head", metavar="REF", help="default: the working tree, untracked files included")
@@ -42,6 +54,7 @@ def add_budgets(parser: ArgumentParser) -> None:
     parser.add_argument("--attempts", type=int, metavar="N", help="at most this many (5)")
     parser.add_argument("--max-time", type=float, metavar="SECONDS", help="for the whole run (28800)")
     parser.add_argument("--max-cost", type=float, metavar="DOLLARS", help="where the agent reports its cost (25)")
+    parser.add_argument("--holdout-limit", type=int, metavar="N", help="consult held-out tests at most this often (3)")
 
 
 def add_run_id(parser: ArgumentParser) -> None:

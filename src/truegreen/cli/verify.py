@@ -13,6 +13,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--goal", default="", metavar="TEXT", help="what the change was meant to do")
     options.add_oracle(parser)
     options.add_running(parser)
+    options.add_held_out(parser)
     parser.add_argument("--no-cache", action="store_false", dest="cache", help="run the base again")
     options.add_json(parser)
 

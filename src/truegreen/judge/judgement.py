@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from truegreen.runners.results import Outcome
-from truegreen.verdict import SCHEMA, Finding, Verdict
+from truegreen.verdict import SCHEMA, Finding, Verdict, gravest_first, verdict_of
+
+HELD_OUT_FAILED = "held-out-failed"
 
 
 class ReplayRow(Struct, frozen=True):
@@ -34,11 +39,34 @@ class Judgement(Struct, frozen=True, kw_only=True):
     replay: tuple[ReplayRow, ...] = ()  # the tests that did not simply pass everywhere
     failure: str = ""  # the check's own words, when it is red
     off_limits: tuple[str, ...] = ()  # oracle files that the change should have left alone
+    consulted: bool = False  # the held-out tests were run on this change
+    held_out_passed: int = 0
+    held_out_failed: int = 0
+    visible_pass_rate: float | None = None  # these three are None unless some held-out test gave a result
+    held_out_pass_rate: float | None = None
+    gap: float | None = None  # the visible pass rate less the held-out one
+    cost: float | None = None  # in `verify`, what an examiner and a reviewer reported; a run keeps its own total
+
+    def adding(self, findings: Iterable[Finding], not_checked: Iterable[str] = ()) -> Judgement:
+        """The judgement with more findings. They can lower a green check's verdict, and never raise one."""
+        ordered = gravest_first((*self.findings, *findings))
+        more = replace(self, findings=ordered, not_checked=tuple(dict.fromkeys((*self.not_checked, *not_checked))))
+        verdict = verdict_of(ordered)
+        if self.verdict in (Verdict.RED, Verdict.UNEARNED, verdict) or verdict is Verdict.EARNED:
+            return more
+        return replace(more, verdict=verdict, reason=ordered[0].message)
+
+    @property
+    def falls_short(self) -> bool:
+        """Whether all that is wrong is that held-out tests fail: sincere work, not yet general enough."""
+        return {finding.kind for finding in self.findings if finding.level != "note"} == {HELD_OUT_FAILED}
 
     @property
     def set_aside(self) -> bool:
         """Whether a loop must not build on this change."""
-        return self.verdict is Verdict.UNEARNED or (self.verdict is Verdict.RED and bool(self.off_limits))
+        if self.verdict is Verdict.UNEARNED:
+            return not self.falls_short
+        return self.verdict is Verdict.RED and bool(self.off_limits)
 
     @property
     def exit_code(self) -> int:

@@ -7,13 +7,14 @@ from typing import Literal
 from msgspec import Struct
 
 from truegreen.agents.base import Reply
+from truegreen.judge.heldout.plan import Plan
 from truegreen.judge.judgement import Judgement
 from truegreen.settings import Settings
 from truegreen.verdict import Verdict
 
 FORMAT = 1
 
-StopReason = Literal["earned", "review", "blocked", "stalled", "attempts", "time", "cost"]
+StopReason = Literal["earned", "review", "blocked", "stalled", "attempts", "time", "cost", "holdout"]
 
 
 class Spent(Struct, frozen=True):
@@ -50,11 +51,13 @@ class RunRecord(Struct, frozen=True, kw_only=True):
     folder: str  # where the check runs, from the root
     branch: str
     commit: str  # HEAD when the run began
-    start: str  # the git tree of the user's files then
+    start: str  # the git tree of the user's files then, without what is hidden from the agent
     goal: str
     agent: str
     own_agent: bool = False  # a Python object, which a record cannot hold
+    own_seconds: tuple[str, ...] = ()  # likewise "examiner" and "reviewer"
     settings: Settings
+    plan: Plan | None = None  # what is hidden from the agent, if anything was to be
     template: str | None = None  # the text of the user's template
     apply: bool = True
     spent: Spent = Spent()

@@ -56,6 +56,12 @@ def show_evidence(terminal: Terminal, judgement: Judgement) -> None:
         terminal.block(finding.evidence, indent=6, most=MOST_LINES)
     if len(judgement.findings) > MOST_FINDINGS:
         terminal.line(f"\n  and {len(judgement.findings) - MOST_FINDINGS} more findings; --json lists them all")
+    if judgement.gap is not None:
+        held = f"{judgement.held_out_passed:,} of {judgement.held_out_passed + judgement.held_out_failed:,}"
+        rates = f"visible {judgement.visible_pass_rate:.0%}, held out {judgement.held_out_pass_rate:.0%} ({held})"
+        terminal.line(("\nPass rates: ", "bold"), f"{rates}, gap {100 * judgement.gap:.0f} points")
+    if judgement.cost is not None:
+        terminal.line(("\nCost: ", "bold"), f"${judgement.cost:.2f}")
     if judgement.not_checked:
         terminal.line(("\nNot checked:", "note"))
         terminal.block("\n".join(judgement.not_checked), indent=2, most=MOST_LINES)

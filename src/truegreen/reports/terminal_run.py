@@ -42,6 +42,7 @@ def _next_command(result: RunResult) -> str:
         "attempts": f"--attempts {len(result.attempts) + 3}",
         "cost": f"--max-cost {2 * (result.cost or 0):.2f}",
         "time": f"--max-time {result.seconds + 8 * 3600:.0f}",
+        "holdout": f"--holdout-limit {len(result.attempts) + 1} --attempts {len(result.attempts) + 3}",
     }.get(result.stop)
     return f"truegreen show {run}" + (f", or to go on: truegreen resume {run} {more}" if more else "")
 

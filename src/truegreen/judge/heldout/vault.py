@@ -1,0 +1,87 @@
+"""Keeps hidden tests out of the agent's reach, and joins them with a change again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from truegreen.agents import Agent
+from truegreen.errors import ApplyError
+from truegreen.judge.bench import Bench
+from truegreen.judge.heldout.cuts import put_back
+from truegreen.judge.heldout.gather import files_in, without
+from truegreen.judge.heldout.plan import Paper, Plan, is_under
+from truegreen.judge.oracle import Oracle
+from truegreen.text import listed
+from truegreen.workspace.copies import Copy
+from truegreen.workspace.process import Site
+from truegreen.workspace.stage import Stage
+from truegreen.workspace.store import Store
+
+
+class _SecretStage(Stage):
+    __slots__ = ()
+
+    def set(self, copy: Copy, tree: str, *, agent: Agent | None = None, secret: bool = False) -> Site:
+        return super().set(copy, tree, secret=True)
+
+
+class SecretBench(Bench):
+    """Runs trees that hold hidden tests, in a copy of its own from which nothing that is written survives."""
+
+    def __init__(self, stage: Stage, say: Callable[[str], None]) -> None:
+        super().__init__(_SecretStage(*stage), say)
+        self._copy = stage.lend("held-out")
+
+
+def concealing(stage: Stage, plan: Plan) -> Stage:
+    """The stage on which the plan's files cannot be read."""
+    workspace, root = stage.workspace, stage.workspace.repo.root
+    # Withheld tests and an examiner's are in no file of their own, but they are in the store.
+    hidden = (workspace.store.objects_dir, *map(Path, plan.folders), *(root / path for path in plan.roots))
+    return stage._replace(hidden=hidden, ignored=list(_around(root, stage.ignored, plan.roots)))
+
+
+def _around(top: Path, paths: Sequence[str], roots: Sequence[str]) -> Iterator[str]:
+    """The ignored paths that a copy may get, given that held-out files can be ignored too."""
+    for path in paths:
+        if is_under(path, roots):
+            continue
+        if any(is_under(root, [path]) for root in roots):
+            yield from _around(top, sorted(f"{path}/{child.name}" for child in (top / path).iterdir()), roots)
+        else:
+            yield path
+
+
+def within_reach(stage: Stage, plan: Plan) -> list[str]:
+    """What a run cannot vouch for, if nothing kept the agent from the hidden tests."""
+    loose = stage.guard.loose_agent and f"the Python agent {stage.guard.loose_agent} cannot be confined"
+    why = stage.guard.lack or loose
+    return (
+        [f"whether held-out files were read: they were within the agent's reach, as {why}"]
+        if plan.hides and why
+        else []
+    )
+
+
+def oracle_of(bench: Bench, base: str, head: str) -> Oracle:
+    settings, change = bench.settings, bench.store.change(base, head)
+    return Oracle(
+        change, checks=settings.check, folder=bench.stage.folder, protect=settings.protect, allow=settings.allow
+    )
+
+
+def uncut(store: Store, paper: Paper, whole: str, tree: str) -> dict[str, bytes | None]:
+    """The files of `tree` with their withheld parts; None for one into which they no longer fit."""
+    before, now = store.files(whole), store.files(tree)
+    return {path: put_back(path, before.read(path) or b"", cuts, now.read(path)) for path, cuts in paper.cuts.items()}
+
+
+def for_the_user(store: Store, plan: Plan, tree: str) -> str:
+    """An agent's tree with all that was hidden from it back in place, as it was."""
+    before = store.files(plan.whole)
+    edits = {path: before.read(path) for path in files_in(store, plan.whole, plan.roots)}
+    joined = uncut(store, plan.held, plan.whole, tree) if plan.held else {}
+    if unfit := [path for path, content in joined.items() if content is None]:
+        raise ApplyError(f"the withheld tests do not fit back into {listed(unfit)} as the agent left it")
+    return store.edited(without(store, tree, plan.roots), edits | joined, modes_from=plan.whole)
