@@ -1,7 +1,7 @@
 """Starts a command in a closed network: `doorway.py FOLDER PORTS COMMAND...`.
 
 It listens on the namespace's loopback, once for the proxy and once for each of the comma-separated PORTS, and hands
-those sockets to truegreen through the socket in FOLDER. This delays every sealed command, so it imports only C modules.
+those sockets to truegreen through the socket in FOLDER. This delays every sealed command, so it imports very little.
 """
 
 import _signal  # type: ignore[import-not-found]
@@ -23,13 +23,6 @@ def _hand_over(folder: str, ports: list[int]) -> int:
     control.connect(f"/proc/self/fd/{place}/socket")  # the real path may be too long for a socket
     numbers = b"".join(listener.fileno().to_bytes(4, sys.byteorder) for listener in listeners)
     control.sendmsg([b"."], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, numbers)])
-    if os.fork() == 0:
-        # An orphan holds the connection until the namespace ends, which tells truegreen to close the listeners.
-        if os.fork() == 0:
-            os.closerange(0, 3)
-            control.recv(1)
-        os._exit(0)
-    os.wait()
     return int(listeners[-1].getsockname()[1])
 
 
@@ -39,11 +32,19 @@ def main(folder: str, ports: str, *command: str) -> None:
     env = {**os.environ, **values, **{name.upper(): value for name, value in values.items()}, "NODE_USE_ENV_PROXY": "1"}
     for ignored in (_signal.SIGPIPE, _signal.SIGXFSZ):  # by Python, and the command would inherit that
         _signal.signal(ignored, _signal.SIG_DFL)
-    try:
-        os.execvpe(command[0], command, env)
-    except OSError as error:
-        sys.stderr.write(f"{command[0]}: {error.strerror}\n")
-        sys.exit(127)
+    _become(command, env)
+
+
+def _become(command: tuple[str, ...], env: dict[str, str]) -> None:
+    """As `os.execvpe`, which imports more."""
+    problem = None
+    for folder in [""] if "/" in command[0] else env.get("PATH", os.defpath).split(":"):
+        try:
+            os.execve(os.path.join(folder, command[0]), command, env)
+        except OSError as error:
+            problem = error.strerror
+    sys.stderr.write(f"{command[0]}: {problem}\n")
+    sys.exit(127)
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ def policy_for(
     grant("blank" if secret else "write", places.temporary(), outside=[*closed, *originals])
     paths.update({path: access for path, access in state.items() if not _under(path, closed)})
     grant("hide", closed, outside=())
-    own = places.real((sys.prefix, sys.base_prefix, *places.HELPERS))
+    own = [path for path in places.real((sys.prefix, sys.base_prefix, *places.HELPERS)) if path not in closed]
     shared = places.real(copy.shared)
     grant("read", [*shared, *own, copy.doorway, *([] if isolated else [workspace.store.objects_dir])], outside=secrets)
     grant("read" if secret else "write", writable(settings, root), outside=closed)

@@ -9,7 +9,6 @@ import base64
 import contextlib
 import functools
 import os
-import select
 import socket
 import sys
 import threading
@@ -23,6 +22,7 @@ from truegreen.workspace.sandbox.places import DOORWAY
 
 _HEAD_LIMIT = 1 << 16
 _PATIENCE = 30.0  # seconds, for a request's head and for a connection
+_COMMANDS_KEPT = 8  # they run one after another, so older listeners belong to commands that have ended
 _HOP_HEADERS = (b"proxy-", b"connection:")
 
 
@@ -45,27 +45,30 @@ class Proxy:
         finally:
             os.close(place)
         self._control.listen()
-        _spawn(self._take_commands)
+        self._listeners: list[socket.socket] = []
+        self._taker = _spawn(self._take_commands)
 
     def close(self) -> None:
         with self._control:
             self._control.shutdown(socket.SHUT_RDWR)
+            self._taker.join()
+        while self._listeners:
+            _stop(self._listeners.pop())
 
     def _take_commands(self) -> None:
         while True:
-            _spawn(functools.partial(self._serve_command, self._control.accept()[0]))
+            with self._control.accept()[0] as doorway, contextlib.suppress(OSError):
+                doorway.settimeout(_PATIENCE)
+                numbers = socket.recv_fds(doorway, 1, len(self._forwarded) + 1)[1]
+                for number, port in zip(numbers, [*self._forwarded, None], strict=False):
+                    self._listeners.append(socket.socket(fileno=number))
+                    _spawn(functools.partial(self._listen, self._listeners[-1], port))
+            while len(self._listeners) > _COMMANDS_KEPT * (len(self._forwarded) + 1):
+                _stop(self._listeners.pop(0))
 
-    def _serve_command(self, control: socket.socket) -> None:
-        with control, contextlib.ExitStack() as stack:
-            numbers = socket.recv_fds(control, 1, len(self._forwarded) + 1)[1]
-            listeners = {number: stack.enter_context(socket.socket(fileno=number)) for number in numbers}
-            ports = dict(zip(numbers, self._forwarded, strict=False))
-            poll = select.poll()
-            for number in (control.fileno(), *numbers):
-                poll.register(number, select.POLLIN)
-            while control.fileno() not in (ready := dict(poll.poll())):
-                for number in ready:
-                    _spawn(functools.partial(self._serve, listeners[number].accept()[0], ports.get(number)))
+    def _listen(self, listener: socket.socket, port: int | None) -> None:
+        while True:
+            _spawn(functools.partial(self._serve, listener.accept()[0], port))
 
     def _serve(self, client: socket.socket, port: int | None) -> None:
         with client:
@@ -153,6 +156,11 @@ def _pour(source: socket.socket, sink: socket.socket) -> None:
             sink.sendall(chunk)
     with contextlib.suppress(OSError):
         sink.shutdown(socket.SHUT_WR)
+
+
+def _stop(listener: socket.socket) -> None:
+    with listener, contextlib.suppress(OSError):
+        listener.shutdown(socket.SHUT_RDWR)  # wakes the thread that waits on it
 
 
 def _spawn(work: Callable[[], None]) -> threading.Thread:
