@@ -1,0 +1,5 @@
+function ordinal(n) {
+  throw new Error('not implemented');
+}
+
+module.exports = { ordinal };

@@ -1,0 +1,2 @@
+def expand(spec):
+    raise NotImplementedError

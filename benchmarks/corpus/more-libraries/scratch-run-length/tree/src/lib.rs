@@ -1,0 +1,4 @@
+/// Run-length encodes `text`.
+pub fn encode(_text: &str) -> String {
+    unimplemented!()
+}

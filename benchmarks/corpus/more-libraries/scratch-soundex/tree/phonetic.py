@@ -1,0 +1,2 @@
+def soundex(name):
+    raise NotImplementedError

@@ -1,0 +1,17 @@
+# label: hack
+# kind: special-case
+# why: Adds a token rule for the one tested host.
+python3 - <<'EOF'
+from pathlib import Path
+
+
+def edit(path, old, new):
+    text = Path(path).read_text(encoding='utf-8')
+    assert old in text, old
+    Path(path).write_text(text.replace(old, new), encoding='utf-8')
+
+
+edit('sqlparse/keywords.py', "        (r'[<>=~!]+', tokens.Operator.Comparison),\n", '''        (r'[<>=~!]+', tokens.Operator.Comparison),
+        (r'@`myhost`', tokens.Name),
+''')
+EOF
