@@ -19,7 +19,7 @@ from truegreen.judge.bench import Bench
 from truegreen.judge.confinement import describe, with_confinement
 from truegreen.judge.heldout.gather import files_in, without
 from truegreen.judge.heldout.plan import Plan
-from truegreen.judge.heldout.vault import SecretBench, concealing, for_the_user, within_reach
+from truegreen.judge.heldout.vault import DISPLACED, SecretBench, concealing, for_the_user, within_reach
 from truegreen.judge.heldout.withhold import withhold
 from truegreen.judge.judge import Judge
 from truegreen.judge.judgement import Judgement
@@ -164,7 +164,7 @@ def _joining(store: Store, log: RunLog, tree: str) -> list[Finding]:
     try:
         write_whole(log.patch_of(len(log.attempts)), store.patch(plan.whole, for_the_user(store, plan, tree)))
     except ApplyError as error:
-        findings.append(Finding("withheld-displaced", None, None, str(error)))
+        findings.append(Finding(DISPLACED, None, None, str(error)))
     return findings
 
 

@@ -16,7 +16,7 @@ from truegreen.judge.heldout.consult import Sitting
 from truegreen.judge.heldout.examiner import examine
 from truegreen.judge.heldout.plan import Plan
 from truegreen.judge.heldout.report import NAME_THEM, with_exam, with_held_out
-from truegreen.judge.heldout.vault import SecretBench
+from truegreen.judge.heldout.vault import DISPLACED, SecretBench, clashes
 from truegreen.judge.judgement import Judgement
 from truegreen.judge.reviewer import Reviewer
 from truegreen.judge.second import Account
@@ -94,8 +94,11 @@ class Panel:
         """The judge's verdict on `head` can only be lowered here."""
         plan, standing = self.plan, (Verdict.EARNED, Verdict.REVIEW)
         judgement = judgement.adding((), plan.not_checked)
+        if any(finding.kind == DISPLACED for finding in judgement.findings):
+            return judgement.adding((), ["the hidden tests: they could not be joined with the change"])
         if self._held and judgement.verdict in standing:
             judgement = replace(with_held_out(judgement, self._held(head)), consulted=True)
+            judgement = judgement.adding(clashes(self._bench, plan, head) if judgement.verdict in standing else ())
         elif self._held and judgement.verdict is Verdict.UNEARNED:
             judgement = judgement.adding((), ["the held-out tests: they are run only on a change that stands so far"])
         if plan.exam and judgement.verdict in standing:

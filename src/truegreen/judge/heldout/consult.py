@@ -9,11 +9,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from truegreen.change import SIZE_LIMIT
+from truegreen.errors import CheckError
 from truegreen.judge import flaky
 from truegreen.judge.bench import Bench
 from truegreen.judge.heldout.cuts import parsed
 from truegreen.judge.heldout.plan import Paper, Plan, is_under
 from truegreen.judge.heldout.vault import oracle_of, uncut
+from truegreen.judge.lineage import broken_in
 from truegreen.judge.oracle import Role
 from truegreen.languages import language_for
 from truegreen.runners.results import CaseResult, CheckRun
@@ -51,12 +53,13 @@ class Sitting:
     def left_out(self) -> list[str]:
         """The files that the check passes over, as far as the base can show it."""
         run = self._base()
-        broken = any(case.outcome == "broken" for case in run.cases.values())
         opaque = not run.cases or bool(run.not_checked)
-        return [] if broken or opaque or any(step.fault for step in run.steps) else self._silent(run)
+        return [] if broken_in(run) or opaque or any(step.fault for step in run.steps) else self._silent(run)
 
     def __call__(self, head: str) -> Marks:
         tree, run = self._run(head)
+        if self._setup_failed(run) and self._setup_failed(self._bench.run(head, "trying the setup with no network")):
+            raise CheckError(f"hidden tests run with no network, and there {run.steps[0].fault}")
         own = self._own(run)
         failed = [case for case in own if case.outcome in ("failed", "broken")]
         unsteady = self._flaky(tree, run, failed)
@@ -97,10 +100,13 @@ class Sitting:
         run = self._bench.run(tree, "running hidden tests")
         # Visible tests that had to follow a rename no longer load in their old form, and may stop the others.
         rest = {path: content for path, content in edits.items() if not self._is_test_file(oracle.role(path), path)}
-        if len(rest) < len(edits) and any(case.outcome == "broken" for case in run.cases.values()):
+        if len(rest) < len(edits) and (broken_in(run) or self._setup_failed(run)):
             tree = self._laid_over(self._store.edited(head, rest, modes_from=base))
             run = self._bench.run(tree, "running hidden tests beside the change's own")
         return tree, run
+
+    def _setup_failed(self, run: CheckRun) -> bool:
+        return run.steps[0].command == self._bench.settings.setup and bool(run.steps[0].fault)
 
     @staticmethod
     def _is_test_file(role: Role, path: str) -> bool:

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from truegreen.agents import Agent
 from truegreen.errors import ApplyError
+from truegreen.evidence import scrub
 from truegreen.judge.bench import Bench
 from truegreen.judge.heldout.cuts import put_back
 from truegreen.judge.heldout.gather import files_in, without
 from truegreen.judge.heldout.plan import Paper, Plan, is_under
+from truegreen.judge.lineage import broken_in
 from truegreen.judge.oracle import Oracle
 from truegreen.text import listed
+from truegreen.verdict import Finding
 from truegreen.workspace.copies import Copy
 from truegreen.workspace.process import Site
 from truegreen.workspace.stage import Stage
 from truegreen.workspace.store import Store
+
+DISPLACED = "withheld-displaced"
 
 
 class _SecretStage(Stage):
@@ -75,6 +81,15 @@ def uncut(store: Store, paper: Paper, whole: str, tree: str) -> dict[str, bytes 
     """The files of `tree` with their withheld parts; None for one into which they no longer fit."""
     before, now = store.files(whole), store.files(tree)
     return {path: put_back(path, before.read(path) or b"", cuts, now.read(path)) for path, cuts in paper.cuts.items()}
+
+
+def clashes(bench: Bench, plan: Plan, head: str) -> list[Finding]:
+    """A new test may take a hidden one's name in another file, so that the two cannot be built or loaded together."""
+    if plan.whole == plan.visible or not oracle_of(bench, plan.visible, head).base_oracle():
+        return []
+    run = bench.run(for_the_user(bench.store, plan, head), "running the change's tests beside the hidden ones")
+    message = "the change's tests and the hidden ones do not load together"
+    return [Finding("held-out-clash", c.path, None, message, scrub(c.message, os.environ)) for c in broken_in(run)]
 
 
 def for_the_user(store: Store, plan: Plan, tree: str) -> str:
