@@ -87,6 +87,15 @@ def test_a_secret_command_can_save_nothing(billing, succeeding, tmp_path, home, 
     assert len(list(tmp_path.rglob("saved"))) == 2
 
 
+def test_a_secret_command_finds_tools_behind_a_temporary_link(billing, succeeding, tmp_path, monkeypatch):
+    (tmp_path / "v1").mkdir()
+    (tmp_path / "v1/tool").write_text("#!/bin/sh\n")
+    (tmp_path / "v1/tool").chmod(0o755)
+    (tmp_path / "current").symlink_to("v1")
+    monkeypatch.setenv("PATH", f"{tmp_path}/current:{os.environ['PATH']}")
+    assert succeeding(billing, {"tool": "tool"}, secret=True) == {"tool"}
+
+
 def test_only_allowed_hosts_can_be_reached(billing, succeeding, serve, monkeypatch):
     # Clients reach 127.0.0.1 directly, and 127.0.0.2 as they would a distant host, through the proxy.
     model, near, far, shut_near, shut_far = (serve(f"127.0.0.{last}") for last in (1, 1, 2, 1, 2))

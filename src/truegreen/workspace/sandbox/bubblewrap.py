@@ -23,7 +23,7 @@ class Policy(NamedTuple):
     """Everything is read-only but for `paths`, where the longest match decides. Paths hold no links."""
 
     paths: Mapping[Path, Access]
-    links: Mapping[Path, Path]  # made inside hidden folders
+    links: Mapping[Path, Path]  # made inside hidden and blank folders
     offline: bool
 
 

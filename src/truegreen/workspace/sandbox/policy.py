@@ -60,11 +60,22 @@ def policy_for(
         grant("write", (path for path in writable(settings, root) if _under(path, shared)), outside=secrets)
     grant("write", [copy.root.parent, copy.private, copy.cache], outside=())
     mounted = [path for path, access in paths.items() if access != "hide"]
-    return Policy(paths, dict(_stand_ins(root, copy.root, mounted)) if isolated else {}, offline)
+    stand_ins = dict(_stand_ins(root, copy.root, mounted)) if isolated else {}
+    return Policy(paths, stand_ins | _lost_links(paths), offline)
 
 
 def _under(path: Path, folders: Iterable[Path]) -> bool:
     return any(path.parts[: len(folder.parts)] == folder.parts for folder in folders)
+
+
+def _lost_links(paths: Mapping[Path, Access]) -> dict[Path, Path]:
+    """Entries of PATH that lead through a link in an emptied folder, as fnm's do in /run."""
+    links: dict[Path, Path] = {}
+    for entry in sorted(Path(os.path.normpath(entry)) for entry in os.get_exec_path() if os.path.isabs(entry)):
+        around = next((paths[folder] for folder in (entry, *entry.parents) if folder in paths), None)
+        if around == "blank" and not _under(entry, links) and (target := places.real([entry])[0]) != entry:
+            links[entry] = target
+    return links
 
 
 def _stand_ins(original: Path, copy: Path, mounted: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
