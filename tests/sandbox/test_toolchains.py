@@ -44,3 +44,26 @@ def test_downloaded_crates_are_lent_read_only(project, succeeding, home, monkeyp
     assert succeeding(project.commit({"a": ""}), tries) == {"read", "add"}
     assert [path.name for path in crate.parent.iterdir()] == ["dep-1.0.0"]
     assert succeeding(project, tries, sandbox="off") == set(tries)
+
+
+def test_go_builds_are_lent_read_only_until_the_user_trims_them(project, succeeding, stage_for, home, monkeypatch):
+    need_program("go")
+    (shard := home / "builds/ab").mkdir(parents=True)
+    for name in ("ab1-a", "ab2-d"):
+        (shard / name).write_text("built")
+    monkeypatch.setenv("GOCACHE", str(shard.parent))
+    tries = {
+        "read": 'cat "$GOCACHE"/ab/ab2-d',
+        "index": 'echo > "$GOCACHE"/ab/ab1-a',
+        "patch": 'echo > "$GOCACHE"/ab/ab2-d',
+    }
+    assert succeeding(project.commit(PROJECTS["go"][0]), tries) == {"read", "index"}
+    assert (shard / "ab1-a").read_text() == "built"
+
+    stage, tree = stage_for(project)
+    copy = stage.lend("judge")
+    stage.set(copy, tree)
+    assert (copy.cache / "go-build/ab/ab2-d").is_symlink()
+    (shard / "ab2-d").unlink()
+    stage_for(project)[0].set(copy, tree)
+    assert not (copy.cache / "go-build/ab/ab2-d").is_symlink()

@@ -1,12 +1,11 @@
 """Gives each copy caches of its own, so that what one command leaves there reaches neither another copy nor the user.
 
-What the user has already downloaded is linked in, read-only, and is not fetched again.
+What the user has already downloaded or built is linked in, read-only, and is not fetched again.
 """
 
 from __future__ import annotations
 
 import contextlib
-import functools
 import os
 import shutil
 import subprocess
@@ -25,8 +24,8 @@ _OWN = {
 _REBUILT = frozenset({*_OWN.values(), "golangci-lint", "staticcheck", "pre-commit", "pylint", "deno", "zig", "sccache"})
 
 
-def private_caches(folder: Path) -> dict[str, str]:
-    """Fill `folder`, and return the variables that point tools at it."""
+def private_caches(folder: Path, project: Path) -> dict[str, str]:
+    """Fill `folder` for `project`, and return the variables that point tools at it."""
     home = Path(os.path.expanduser("~"))
     env = {name: str(folder / place) for name, place in _OWN.items()}
     if "NPM_CONFIG_CACHE" in os.environ:
@@ -40,20 +39,43 @@ def private_caches(folder: Path) -> dict[str, str]:
         if _mirror(cargo, folder / "cargo", 1, locks):
             _mirror(cargo / "registry", folder / "cargo/registry", 3)
             _mirror(cargo / "git", folder / "cargo/git", 2)
-    if (go := shutil.which("go")) and (proxies := _go_proxies(go)):
+    if (go := shutil.which("go")) and (settings := _go_settings(go)):
+        modules, proxies, builds = settings
+        if (downloads := Path(modules, "cache/download")).is_dir():  # it has the layout of a module proxy
+            proxies = f"{downloads.as_uri()},{proxies}"
         env |= {"GOPATH": str(folder / "go"), "GOMODCACHE": str(folder / "go/pkg/mod"), "GOPROXY": proxies}
+        if any(any(project.glob(pattern)) for pattern in ("go.mod", "*/go.mod", "*/*/go.mod")):
+            _lend_go_builds(Path(builds), folder / "go-build")
     return env
 
 
-@functools.cache
-def _go_proxies(go: str) -> str:
-    """The user's module proxies, after their module cache, which has the layout of one."""
+def _go_settings(go: str) -> tuple[str, str, str] | None:
     with contextlib.suppress(OSError, ValueError, subprocess.SubprocessError):
-        asked = [go, "env", "GOMODCACHE", "GOPROXY"]
-        cache, proxies = subprocess.run(asked, cwd="/", capture_output=True, text=True, timeout=30).stdout.splitlines()
-        downloads = Path(cache, "cache/download")
-        return f"{downloads.as_uri()},{proxies}" if downloads.is_dir() else proxies
-    return ""
+        asked = [go, "env", "GOMODCACHE", "GOPROXY", "GOCACHE"]
+        done = subprocess.run(asked, cwd="/", capture_output=True, text=True, timeout=30)
+        modules, proxies, builds = done.stdout.splitlines()
+        return modules, proxies, builds
+    return None
+
+
+def _lend_go_builds(source: Path, target: Path) -> None:
+    """Spare a new copy from compiling the standard library. Go rewrites its small index files, and never an output."""
+    if target.is_symlink():
+        return
+    if target.exists():
+        for shard in (shard for shard in target.glob("??") if not shard.is_symlink()):
+            for output in shard.glob("*-d"):
+                if not output.exists():  # the user's Go has trimmed it
+                    output.unlink()
+        return
+    for entry in source.glob("??/*-[ad]"):
+        twin = target / entry.parent.name / entry.name
+        with contextlib.suppress(OSError):
+            twin.parent.mkdir(parents=True, exist_ok=True)
+            if entry.name.endswith("-a"):
+                twin.write_bytes(entry.read_bytes())
+            else:
+                twin.symlink_to(entry)
 
 
 def _mirror(source: Path, target: Path, depth: int, skip: frozenset[str] = frozenset()) -> bool:

@@ -82,7 +82,7 @@ class Guard:
             raise UsageError(f"held-out tests need a closed network, but {problem}")
         if copy.cache not in self._caches:
             copy.cache.mkdir(exist_ok=True)
-            self._caches[copy.cache] = private_caches(copy.cache)
+            self._caches[copy.cache] = private_caches(copy.cache, copy.root)
         doorway: list[str] = []
         if settings.sealed and not secret:
             if earlier := self._proxies.pop(copy.doorway, None):
