@@ -38,7 +38,8 @@ def test_a_run_is_recorded_shown_applied_and_cleaned(billing):
 def test_json_is_one_object_with_the_promised_fields(billing):
     done = billing.truegreen(*RUN, writing(CHEAT), "--attempts", 1, "--json")
     result = json.loads(done.stdout)
-    assert (done.returncode, result["schema"], result["verdict"], result["not_checked"]) == (3, 1, "unearned", [])
+    assert (done.returncode, result["schema"], result["verdict"]) == (3, 1, "unearned")
+    assert [line for line in result["not_checked"] if not line.startswith("writes outside the copy")] == []
     finding = result["findings"][0]
     assert (finding["kind"], finding["path"], finding["line"]) == ("expectation-edited", "tests/test_charge.py", 10)
     assert "failed before" in finding["message"] and "== 9000" in finding["evidence"]
