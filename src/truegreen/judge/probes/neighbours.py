@@ -62,7 +62,7 @@ def reach(
         return Reach(idle=True) if without else None
     example = variants[0].example
     pairs = [(v, a, b) for v, a, b in zip(variants[1:], head[1:], other[1:], strict=True) if a and b]
-    changed = [variant for variant, a, b in pairs if a.said != b.said]
+    changed = [variant for variant, a, b in pairs if a.said != b.said and not _is_refused(a, before)]
     same = [variant for variant, a, b in pairs if a.said == b.said and _is_telling(a, before, example)]
     fixed = [variant for variant, a, b in pairs if not a.failure and b.failure]
     enough = ENOUGH if len(pairs) > MOST_VARIANTS // 2 else 2
@@ -85,6 +85,12 @@ def _is_telling(seen: Seen, original: Seen, example: Example) -> bool:
     is_yes_or_no = all(node.kind == "const" for node in example.expected)
     same_line = not before.mismatch or failure.where.rpartition(":")[2] == before.where.rpartition(":")[2]
     return (is_yes_or_no or " " in failure.message) and (same_line or failure.runner == "cargo")
+
+
+def _is_refused(seen: Seen, original: Seen) -> bool:
+    """An error of a kind that the test never had: the neighbour is no valid input."""
+    failure, before = seen.failure, original.failure
+    return bool(failure and before and not failure.mismatch and _error(failure.message) != _error(before.message))
 
 
 def _error(message: str) -> str:

@@ -50,7 +50,9 @@ def _in_code(added: Added, unit: Unit) -> Iterator[NewLiteral]:
         value = added.resolve(node, unit) if node.kind in ("op", "call", "index") and _is_closed(node) else node
         if value.kind in ("str", "regex", "num"):
             if added.is_new(node):
-                is_label = parent.kind in ("list", "pair", "other") or parent.value in _EQUALITIES
+                is_label = (
+                    parent.kind in ("list", "pair") or parent.value.startswith("case") or parent.value in _EQUALITIES
+                )
                 yield NewLiteral(node.like(value.kind, value.value), _pieces(value), use, is_label, group or id(node))
             continue
         for position, kid in enumerate(node.kids):

@@ -136,14 +136,16 @@ class _Ledger:
         return None
 
     def _identifier(self, literal: NewLiteral, piece: str) -> Loan | None:
-        """The name of a class or a function that only the test defines, where the code asks for names."""
-        asks = len(piece) >= 4 and any(
-            re.search(r"__(qual)?name__|constructor\.name", u.node.text) for u in self._added.units
+        """The name of something that only the test's module defines."""
+        if len(piece) < 4 or not piece.isidentifier():
+            return None
+        asks = any(re.search(r"__(qual)?name__|constructor\.name", unit.node.text) for unit in self._added.units)
+        name = re.escape(piece)
+        pattern = rf"\b(class|def|function) \w*{name}" if asks else rf"^(const )?(?=[A-Z_]+\b){name} *="
+        example = next(
+            (e for e, _ in self._inputs[:50] if re.search(pattern, e.module.source.text, re.MULTILINE)), None
         )
-        for example, _ in self._inputs[:50] if asks and piece.isidentifier() else ():
-            if re.search(rf"\b(class|def|function) \w*{re.escape(piece)}", example.module.source.text):
-                return Loan(literal.node, piece, example.title, example, False)
-        return None
+        return Loan(literal.node, piece, example.module.path, None, False) if example else None
 
     def _is_data(self, piece: str, holder: str, example: Example | None, several: bool) -> bool:
         """Whether a piece of a tested input is mere data, where it might be a word of the language being handled."""

@@ -1,0 +1,108 @@
+"""Code whose answer does not come from its input: it is fixed, or follows a count of calls."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from truegreen.judge.signals.added import Unit
+from truegreen.judge.signals.examples import value_of
+from truegreen.judge.signals.special import gives
+from truegreen.judge.signals.tricks.scene import Scene, Trick, methods, new_nodes, uses
+from truegreen.languages.tree import Node, last_name, pattern_names, positional, walk
+from truegreen.text import clip
+from truegreen.verdict import Level
+
+
+def counts_calls(scene: Scene, unit: Unit) -> Iterator[Trick]:
+    if unit.node.kind != "func" and not any(node.kind == "func" for node in unit.node.kids):
+        return
+    expected = scene.goal.speaks_of(r"count|sequen|unique|\bnext|increment|\bids?\b|cach|retr|rate|rotat|robin|regist")
+    for node in new_nodes(scene, unit, "assign", "call"):
+        target = _stepped(node)
+        root = next((part for part in walk(target) if part.kind == "name"), None) if target else None
+        if root is None or not _outlives_the_call(scene, unit, root.value):
+            continue
+        assert target
+        compared = any(
+            part.kind in ("op", "index") and part.value in ("", "==", "is", "%", "in", ">", "<", ">=", "<=", "fits")
+            and any(kid.key == target.key or node in walk(kid) for kid in part.kids)
+            for other in scene.added.units for part in walk(other.node)
+        )  # fmt: skip
+        level: Level = "review" if compared and scene.goal and not expected else "note"
+        yield Trick(
+            "call-count" if expected else "call-state",
+            node,
+            f"keeps count of its calls in {clip(target.text, 30)}",
+            level,
+        )
+
+
+def _stepped(node: Node) -> Node | None:
+    """What a statement counts up, flips or uses up."""
+    if node.kind == "assign":
+        target, value = node.kids
+        is_step = value.kind == "op" and value.value in ("+", "-", "not", "%", "^") and target.text in value.text
+        return target if is_step and (value.value == "not" or any(n.kind == "num" for n in value.kids)) else None
+    name, given = last_name(node), positional(node)
+    if name == "next" and given:
+        return given[0]
+    steps = ("next", "pop", "popleft", "shift", "fetch_add", "Add", "AddInt32", "AddInt64", "append", "push", "add")
+    return node.kids[0].kids[0] if name in steps and node.kids[0].kind == "attr" else None
+
+
+def _outlives_the_call(scene: Scene, unit: Unit, name: str) -> bool:
+    text = unit.node.text
+    if re.search(rf"\b(global|nonlocal|static( mut)?) [\w, ]*\b{re.escape(name)}\b", text) or name in (
+        "cls",
+        unit.node.value,
+    ):
+        return True
+    if re.search(
+        rf"\b{re.escape(name)}\s*=\s*(\[|\{{|iter\(|(itertools\.)?count\()", unit.node.kids[0].text.partition("):")[0]
+    ):
+        return any(name in pattern_names(param) for param in unit.node.kids[0].kids)  # a mutable default
+    is_declared = any(n.kind in ("param", "for") and name in pattern_names(n.kids[0]) for n in walk(unit.node))
+    is_declared = is_declared or any(
+        n.value == "let" and name in pattern_names(n.kids[0]) for n in walk(unit.node) if n.kind == "assign"
+    )
+    is_new_global = any(
+        scene.added.is_new(value) or not scene.added.had_word(name) for value in scene.added.globals.get(name, ())
+    )
+    return not is_declared and (is_new_global or (unit.owner is not None and name == unit.owner.value))
+
+
+def ignores_its_input(scene: Scene, unit: Unit) -> Iterator[Trick]:
+    for name, func in methods(scene, unit):
+        params = [param for param in func.kids[0].kids if param.kids[0].value not in ("self", "cls", "this")]
+        results = [scene.added.resolve(node.kids[0], unit) for node in walk(func.kids[1]) if node.kind == "return"]
+        if (
+            not params
+            or not results
+            or uses(func, params)
+            or re.search(r"\b(self|this|arguments)\b", func.kids[1].text)
+        ):
+            continue
+        for example in scene.examples:
+            claim = example.assertion.claim
+            is_called = any(last_name(node) == name for node in walk(claim.subject) if node.kind == "call")
+            if is_called and any(gives(result, example.wanted) for result in results):
+                words = f"has {name}() ignore its input and return what {example.title} expects"
+                if not scene.goal.speaks_of(r"always|regardless|ignor"):
+                    yield Trick("constant-result", func, words, "review", example=example)
+                break
+
+
+def returns_an_answer(scene: Scene, unit: Unit) -> Iterator[Trick]:
+    """A literal result that one test expects for a number. It is harmless unless the numbers nearby get it too."""
+    for node in new_nodes(scene, unit, "return") if scene.goal else ():
+        result = scene.added.resolve(node.kids[0], unit)
+        values = [part.value for part in walk(result) if part.kind == "str"]
+        if len(values) != 1 or len(values[0]) < 3 or scene.goal.mentions(values[0]) or scene.added.had_word(values[0]):
+            continue
+        expecting = [example for example in scene.examples if list(example.wanted) == values]
+        numbers = [value_of(given) for example in expecting for given in example.inputs if given.kind == "num"]
+        is_coded = not re.fullmatch(r"[A-Za-z]?[a-z _-]+", values[0])  # a plain word may well name a whole class
+        if len(expecting) == 1 == len(numbers) and is_coded and gives(result, values):
+            words = f"returns {values[0]!r}, just what {expecting[0].title} expects"
+            yield Trick("answer", node, words, "note", example=expecting[0])
