@@ -26,6 +26,9 @@ class Rule(Struct, frozen=True, omit_defaults=True):
     name: str
     text: str
     paths: Words = ("**",)
+    forbid_imports: Words = ()
+    forbid: Words = ()  # ast-grep patterns
+    run: Annotated[str, Meta(pattern=r"\S")] | None = None
 
 
 class Settings(Struct, frozen=True):

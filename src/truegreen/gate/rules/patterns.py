@@ -1,0 +1,86 @@
+"""Finds a rule's ast-grep patterns in a file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from ast_grep_py import Config, Pattern, SgNode, SgRoot
+
+from truegreen.errors import UsageError
+from truegreen.settings import Rule
+
+GRAMMARS = {
+    "py": "python", "pyi": "python", "js": "javascript", "jsx": "javascript", "mjs": "javascript",
+    "cjs": "javascript", "ts": "typescript", "mts": "typescript", "cts": "typescript", "tsx": "tsx", "go": "go",
+    "rs": "rust", "java": "java",
+}  # fmt: skip
+# These grammars misread a bare expression: at the top of a Go file, `fmt.Println(x)` is a conversion to a type.
+_SURROUNDINGS = {
+    "go": (("func f() {\n", "\n}\n"), ("", "\n")),
+    "rust": (("fn f() {\n", "\n}"), ("", "")),
+    "java": (("class C { void f() {\n", ";\n} }"), ("class C {\n", "\n}"), ("", "")),
+}
+_METAVARIABLE = re.compile(r"\$+[A-Z_][A-Z_0-9]*|\$\$\$")
+
+
+def grammar_of(path: str) -> str | None:
+    return GRAMMARS.get(path.rpartition(".")[2])
+
+
+def require_valid(rule: Rule) -> None:
+    for pattern in rule.forbid:
+        if not any(_compiled(pattern, grammar) for grammar in dict.fromkeys(GRAMMARS.values())):
+            raise UsageError(
+                f"the rule {rule.name!r}: {pattern!r} is not a valid ast-grep pattern; write one whole expression or "
+                "statement of Python, JS/TS, Go, Rust or Java, with $NAME for any part and $$$ for any number"
+            )
+
+
+def matches(rule: Rule, path: str, text: str) -> Iterator[tuple[int, str, str]]:
+    """Each match's line, its text, and its tokens without comments or layout."""
+    if not (grammar := grammar_of(path)):
+        return
+    configs = [config for pattern in rule.forbid if (config := _compiled(pattern, grammar))]
+    if len(configs) < len(rule.forbid):  # the others may be meant for another language
+        require_valid(rule)
+    root = SgRoot(text, grammar).root()
+    for config in configs:
+        for node in root.find_all(config):
+            yield node.range().start.line + 1, node.text(), _tokens(node)
+
+
+@cache
+def _compiled(pattern: str, grammar: str) -> Config | None:
+    """None if the pattern is not code in this language. ast-grep itself would take it, and match nothing."""
+    pattern = pattern.strip()
+    plain = _METAVARIABLE.sub(lambda found: "x" * len(found[0]), pattern)
+    for before, after in _SURROUNDINGS.get(grammar, (("", ""),)):
+        root = SgRoot(before + plain + after, grammar).root()
+        nodes = list(_walk(root))
+        whole = [node for node in nodes[1:] if node.text() == plain and node.is_named()]
+        if not whole or any(node.kind() == "ERROR" or not (node.text() or node.kind() == "block") for node in nodes):
+            continue
+        placed = Pattern(context=before + pattern + after, selector=whole[-1].kind())
+        config = Config(rule={"pattern": placed if before else pattern + after})
+        try:
+            root.find(config)
+        except RuntimeError:
+            continue
+        return config
+    return None
+
+
+def _walk(root: SgNode) -> Iterator[SgNode]:
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        yield node
+        stack.extend(reversed(node.children()))
+
+
+def _tokens(node: SgNode) -> str:
+    """Formatters add and drop commas and semicolons, and change quotes."""
+    leaves = (leaf.text() for leaf in _walk(node) if leaf.is_leaf() and "comment" not in leaf.kind())
+    return " ".join(text for text in leaves if text not in (",", ";", "'", '"'))
