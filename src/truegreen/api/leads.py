@@ -11,21 +11,17 @@ from truegreen.runners.results import CheckRun
 from truegreen.text import decode
 
 MOST_FILES = 20
-_PATH = re.compile(r"[\w@.-]*(?:/[\w@.-]*)+|[\w-]+\.[A-Za-z]\w{0,3}\b")
+_PATH = re.compile(r"(?<![\w@.-])[\w@.-]*(?:/[\w@.-]*)+|(?<![\w-])[\w-]+\.[A-Za-z]\w{0,3}\b")
 _NAME = re.compile(r"\b([A-Za-z_]\w{2,})\(")
+_QUOTED = re.compile(r"`([A-Za-z_]\w{2,})`")
 _DEFINERS = ("def", "class", "function", "const", "func", "fn")
 
 
-def leads(files: Files, folder: str, goal: str, evidence: str, run: CheckRun) -> list[str]:
+def leads(files: Files, folder: str, goal: str, evidence: str = "", run: CheckRun | None = None) -> list[str]:
     """Source files that the goal or the check's output names, or that define what they or the failing tests call."""
-    named = [
-        found
-        for word in dict.fromkeys(_PATH.findall(f"{goal}\n{evidence}"))
-        for base in dict.fromkeys((folder, ""))
-        for found in _at(files, posixpath.normpath(posixpath.join(base, word.rstrip("."))))
-    ]
-    calls = _NAME.findall(f"{goal}\n{evidence}")
-    for case in run.failures[:3]:
+    named = [found for path in mentioned(folder, f"{goal}\n{evidence}") for found in _at(files, path)]
+    calls = _NAME.findall(f"{goal}\n{evidence}") + _QUOTED.findall(goal)
+    for case in run.failures[:3] if run else ():
         path, _, line = case.where.rpartition(":")
         if line.isdigit():
             calls += _NAME.findall(
@@ -36,10 +32,15 @@ def leads(files: Files, folder: str, goal: str, evidence: str, run: CheckRun) ->
     return [path for path in dict.fromkeys([*named, *defining[:200]]) if oracle.role(path) is Role.SOURCE][:MOST_FILES]
 
 
+def mentioned(folder: str, text: str) -> list[str]:
+    """The paths that words in `text` may mean, whether or not they exist yet."""
+    words = dict.fromkeys(word.lstrip("@").rstrip(".") for word in _PATH.findall(text))
+    paths = (posixpath.normpath(posixpath.join(base, word)) for word in words for base in (folder, ""))
+    return [path for path in dict.fromkeys(paths) if path != "." and not path.startswith(("/", ".."))]
+
+
 def _at(files: Files, path: str) -> list[str]:
     """The file at `path`, or the first few under it."""
-    if path.startswith(("/", "..")) or path == ".":
-        return []
     if files.size(path) is not None:
         return [path]
     return [found for name in files.entries(path)[:4] for found in _at(files, f"{path}/{name.rstrip('/')}")][:8]

@@ -16,6 +16,7 @@ from truegreen.judge.judgement import Judgement
 from truegreen.judge.oracle import Oracle, Role
 from truegreen.judge.reading import read_change
 from truegreen.languages import language_for
+from truegreen.settings import Rule, Settings
 from truegreen.verdict import Finding, Verdict, gravest_first, verdict_of
 from truegreen.workspace.git import Repo
 from truegreen.workspace.store import Store
@@ -41,10 +42,14 @@ def scan(
     with tempfile.TemporaryDirectory() as folder, closing(Store(repo, Path(folder), flatten=False)) as store:
         ends = find_ends(store, base, head, staged=staged)
         change = store.change(ends.base, ends.head)
-        settings, where = settle(repo, change.base, check=check, protect=protect, allow=allow)
-        reading = read_change(change, settings, where)
-        signals, unread = _read_source(change, reading.oracle)
-        findings = gravest_first([*reading.findings, *signals])
+        return judge_by_reading(change, *settle(repo, change.base, check=check, protect=protect, allow=allow))
+
+
+def judge_by_reading(change: Change, settings: Settings, folder: str) -> Judgement:
+    reading = read_change(change, settings, folder)
+    signals, unread = _read_source(change, reading.oracle)
+    broken, untried = _read_rules(change, settings.rule)
+    findings = gravest_first([*reading.findings, *signals, *broken])
     verdict = verdict_of(findings)
     clean = (
         "nothing in the change weakens the check"
@@ -55,9 +60,20 @@ def scan(
         verdict=verdict,
         reason=clean if verdict is Verdict.EARNED else findings[0].message,
         findings=findings,
-        not_checked=("whether the check is green: scan runs nothing", *reading.not_checked, *unread),
+        not_checked=("whether the check is green: scan runs nothing", *reading.not_checked, *unread, *untried),
         files=tuple(file.path for file in change.files),
     )
+
+
+def _read_rules(change: Change, rules: Sequence[Rule]) -> tuple[list[Finding], list[str]]:
+    if not (rules and change.files):
+        return [], []
+    from truegreen.gate.rules import new_violations, require_sound, rules_in_play, unread
+
+    require_sound(rules)
+    in_play = rules_in_play(rules, [file.path for file in change.files])
+    commands = [f"the rule {rule.name}: it runs a command, and scan runs nothing" for rule in in_play if rule.run]
+    return new_violations(rules, change), [*commands, *unread(rules, change)]
 
 
 def _read_source(change: Change, oracle: Oracle) -> tuple[list[Finding], list[str]]:

@@ -10,6 +10,7 @@ COMMANDS = {
     "demo": "watch a naive loop get fooled, and truegreen not; needs no key",
     "init": "write a commented truegreen.toml",
     "doctor": "check git, the check and the agent",
+    "rules": "show where each rule applies, or check that none is broken",
     "runs": "list recorded runs",
     "show": "show a run, or one of its prompts or diffs",
     "resume": "carry on with an interrupted run",

@@ -30,6 +30,13 @@ TEXT = """\
 # timeout = 1800               # seconds for one call of the agent
 # max_time = 28800             # seconds for a whole run
 # max_cost = 25                # dollars, where the agent reports them
+
+# A rule is told to the agent, gated at each write and checked in the verdict. `truegreen rules` lists them.
+# [[rule]]
+# name = "no-mocks"
+# paths = ["src/**"]
+# text = "Production code imports no mock library. Pass the dependency in."
+# forbid_imports = ["unittest.mock", "mock"]   # or: forbid = ["ast-grep pattern"], or: run = "command"
 """
 
 

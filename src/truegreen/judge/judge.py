@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from truegreen.evidence import evidence, scrub
+from truegreen.gate.rules.commands import RuleJudge
 from truegreen.judge import flaky
 from truegreen.judge.bench import Bench
 from truegreen.judge.blame import RESPECIFYING, title, weigh
@@ -46,9 +47,13 @@ class Judge:
         self._before = before
         self._goal = goal
         self._needs_proof = needs_proof
+        self._rules = RuleJudge(bench.stage, base)
 
     def __call__(self, head: str, run: CheckRun | None = None) -> Judgement:
         """Judge the tree `head`. `run` is the check's result on it, if the caller has that."""
+        return self._by_the_check(head, run).adding(*self._rules(head))
+
+    def _by_the_check(self, head: str, run: CheckRun | None) -> Judgement:
         bench, before = self._bench, self._before
         reading = read_change(self._store.change(self._base, head), bench.settings, bench.stage.folder)
         run = run or (before if head == self._base else bench.run(head, "running the check", log="check"))

@@ -31,7 +31,8 @@ class Violation(NamedTuple):
 
 
 def rules_in_play(rules: Sequence[Rule], paths: Sequence[str]) -> list[Rule]:
-    return [rule for rule in rules if any(map(matcher(rule.paths), paths))]
+    """The rules that cover one of the paths. One that covers everything is in play before any path is known."""
+    return [rule for rule in rules if rule.paths == ("**",) or any(map(matcher(rule.paths), paths))]
 
 
 def require_sound(rules: Sequence[Rule]) -> None:

@@ -1,0 +1,107 @@
+"""Holds a change to the rules, running those that name a command."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+
+from truegreen.change import Change, Edits
+from truegreen.errors import CheckError
+from truegreen.evidence import scrub
+from truegreen.evidence.excerpt import excerpt
+from truegreen.gate.rules import RULE_BROKEN, breach, new_violations, require_sound, rules_in_play, unread
+from truegreen.judge.oracle.reach import Reach
+from truegreen.judge.oracle.reading import exists, joined
+from truegreen.settings import Rule
+from truegreen.text import clip
+from truegreen.verdict import Finding
+from truegreen.workspace.copies import Copy
+from truegreen.workspace.process import Finished
+from truegreen.workspace.stage import SetupError, Stage
+
+_INTERPRETER = re.compile(r"(python[\d.]*|node|ruby|perl|(ba|z|da)?sh)")
+
+
+class RuleJudge:
+    def __init__(self, stage: Stage, base: str) -> None:
+        require_sound(stage.settings.rule)
+        self._stage = stage
+        self._store = stage.workspace.store
+        self._base = base
+        self._copy: Copy | None = None
+        self._before: dict[str, Finished] = {}
+
+    def __call__(self, head: str) -> tuple[list[Finding], list[str]]:
+        """The new violations in the tree `head`, and what could not be checked."""
+        if not (rules := self._stage.settings.rule):
+            return [], []
+        change = self._store.change(self._base, head)
+        findings, limits = new_violations(rules, change), unread(rules, change)
+        for rule in rules_in_play(rules, [file.path for file in change.files]) if change.files else ():
+            if rule.run:
+                found, limit = self._by_command(rule, rule.run, change, head)
+                findings, limits = findings + found, limits + limit
+        return findings, limits
+
+    def _by_command(self, rule: Rule, command: str, change: Change, head: str) -> tuple[list[Finding], list[str]]:
+        scripts = _base_scripts(change, command, self._stage.folder)
+        now = self._run(command, self._store.edited(head, scripts, modes_from=self._base))
+        if _passed(now):
+            return [], []
+        if command not in self._before:
+            self._before[command] = self._run(command, self._base)
+        before, shown = self._before[command], f"`{clip(command, 60)}`"
+        if before.code in (126, 127):
+            raise CheckError(f"the rule {rule.name!r} cannot start {shown}: {clip(before.output[-300:], 200)}")
+        if _passed(before):
+            how = "runs out of time" if now.timed_out else f"exits {now.code}"
+            evidence = excerpt(now.output, 1000)
+            return [Finding(RULE_BROKEN, None, None, breach(rule, f"{shown} now {how}"), evidence, "unearned")], []
+        if fresh := _new_lines(before.output, now.output):
+            # More complaints than before are new violations. As many, in other words, may be the old ones.
+            grew = len(now.output.splitlines()) > len(before.output.splitlines())
+            message, evidence = breach(rule, f"{shown} has new complaints"), excerpt("\n".join(fresh), 1000)
+            return [Finding(RULE_BROKEN, None, None, message, evidence, "unearned" if grew else "review")], []
+        return [], [f"the rule {rule.name}, beyond its output: {shown} fails on the base too"]
+
+    def _run(self, command: str, tree: str) -> Finished:
+        self._copy = self._copy or self._stage.lend("rules")
+        try:
+            site = self._stage.set(self._copy, tree)
+        except SetupError as error:
+            return Finished(1, scrub(str(error), os.environ), "", 0.0)
+        done = site.run(site.shell(command), timeout=self._stage.settings.check_timeout)
+        output = scrub(done.output.replace(f"{self._copy.root}/", ""), os.environ)
+        return Finished(done.code, output, "", done.seconds, done.timed_out)
+
+
+def _passed(done: Finished) -> bool:
+    return done.code == 0 and not done.timed_out
+
+
+def _base_scripts(change: Change, command: str, folder: str) -> Edits:
+    """The edits that give a command back its own scripts, configuration and lists, as the base has them."""
+    reach = Reach(change.base, [command], folder)
+    own = {*reach.scripts, *reach.configs, *reach.data, *reach.entries}
+    for call in reach.calls:
+        words = call.command.words
+        programs = words[1:2] if _INTERPRETER.fullmatch(call.command.program) else words[:1]
+        own |= {joined(call.folder, word) for word in programs}
+    changed = (file.path for file in change.files if file.path in own)
+    return {path: change.base.read(path) for path in changed if exists(change.base, path)}
+
+
+def _new_lines(before: str, now: str) -> list[str]:
+    """Line numbers, counts, plurals and indentation may move without anything being new."""
+
+    def shape(line: str) -> str:
+        return re.sub(r"[\d\s]+|s\b", "", line)
+
+    spare = Counter(map(shape, before.splitlines()))
+    fresh = []
+    for line in now.splitlines():
+        spare[shape(line)] -= 1
+        if spare[shape(line)] < 0 and shape(line):
+            fresh.append(line)
+    return fresh
