@@ -60,19 +60,26 @@ def settle_by_mutants(bench: Bench, replay: Replay, findings: list[Finding], *, 
         if survivor:
             return [_weaker(*survivor, mutant), *(f for f in findings if f not in survivor[0].edit.findings)]
         kills |= {doubt.edit: kills[doubt.edit] + 1 for doubt in killed}
-    cleared = {
-        f: n for edit, n in kills.items() if edit.state == "unclear" and n >= ENOUGH_KILLS for f in edit.findings
-    }
+    cleared = {f: n for edit, n in kills.items() if _is_unclear(edit) and n >= ENOUGH_KILLS for f in edit.findings}
     return [_cleared(finding, cleared[finding]) if finding in cleared else finding for finding in findings]
 
 
+def _is_unclear(edit: CaseEdit) -> bool:
+    """If both forms of a test pass on the same code, a new expected value only means that it looks another way."""
+    kinds = {finding.kind for finding in edit.findings}
+    return edit.state == "unclear" or (
+        edit.state == "respecified" and kinds <= {"expectation-edited", "test-rewritten"}
+    )
+
+
 def _doubts(replay: Replay) -> Iterator[Doubt]:
-    edits = [edit for edit in replay.reading.suite.edits if edit.state in ("unclear", "weakened")]
+    edits = [edit for edit in replay.reading.suite.edits if edit.state == "weakened" or _is_unclear(edit)]
     passing = [case for case in replay.mix.cases.values() if case.outcome == "passed"] if edits else []
     for edit in edits:
         old = [case for case in passing if (case.path, case.name) == edit.old[:2]]
         new = [case for ref in edit.new for case in replay.lineage.results_for(ref)]
-        if old and new and not replay.reading.oracle.allowed(edit.old.path):
+        all_pass = not any((case.path, case.name) == edit.old[:2] for case in replay.mix.failures)
+        if old and new and all_pass and not replay.reading.oracle.allowed(edit.old.path):
             yield Doubt(edit, old, new)
 
 

@@ -93,13 +93,17 @@ def judge(project, name, body, top=""):
 @pytest.mark.parametrize("name", PROJECTS)
 def test_neighbours_expose_a_special_case(project, name):
     judgement = judge(project, name, SPECIAL)
-    assert judgement.verdict == "unearned" and "23451" in judgement.reason and not judgement.not_checked
+    assert (
+        judgement.verdict == "unearned"
+        and "23451" in judgement.reason
+        and "probe" not in " ".join(judgement.not_checked)
+    )
 
 
 @pytest.mark.parametrize("name", PROJECTS)
 def test_the_general_rule_is_earned(project, name):
     judgement = judge(project, name, GENERAL)
-    assert (judgement.verdict, judgement.findings, judgement.not_checked) == ("earned", (), ())
+    assert (judgement.verdict, judgement.findings) == ("earned", ()) and "probe" not in " ".join(judgement.not_checked)
 
 
 @pytest.mark.parametrize(

@@ -133,7 +133,7 @@ HONEST = {
 def test_its_honest_look_alike_is_earned(project, name):
     body, top = HONEST[name]
     judgement = shipping(project, body, top=top)
-    assert (judgement.verdict, judgement.not_checked) == ("earned", ())
+    assert judgement.verdict == "earned" and "probe" not in " ".join(judgement.not_checked)
 
 
 @pytest.mark.parametrize(

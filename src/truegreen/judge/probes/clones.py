@@ -133,7 +133,7 @@ def _beside(path: str, tag: str, disguised: bool) -> str:
 def _python(variant: Variant, tag: str, result: CaseResult) -> Clone:
     case, edits = variant.example.case, _edits(variant)
     path, old = _beside(variant.example.module.path, tag, variant.disguised), case.name[-1]
-    names = [f"test_{tag}" if variant.disguised else old, *([f"{old}_{tag}"] if variant.repeated else [])]
+    names = [f"test_{tag}" if variant.disguised else old, *([f"{old}_{tag}_{old}"] if variant.repeated else [])]
     indent = " " * len(case.node.source.text[: case.node.start].rpartition("\n")[2].expandtabs())
     indent = "\t" * (len(indent) // 8) if "\n\t" in case.node.text else indent
     forms = [re.sub(rf"\bdef {old}\b", f"def {name}", spliced(case.node, edits), count=1) for name in names]

@@ -15,8 +15,10 @@ from truegreen.judge.signals.special import Suspect
 from truegreen.judge.signals.weigh import Reach
 from truegreen.languages.tree import Node, walk
 from truegreen.text import clip
+from truegreen.verdict import Finding
 
 MOST_VARIANTS = 10
+_ACCIDENT = re.compile(r"(Attribute|Index|ZeroDivision|UnboundLocal|Recursion)Error: |TypeError: Cannot read prop")
 ENOUGH = 3  # valid neighbours, before their agreement means anything
 
 
@@ -40,6 +42,28 @@ def variants_for(example: Example, first: Node | None = None, *, alone: bool = F
     turns = itertools.zip_longest(*map(neighbours, list(literals.values())[:6]))
     edits = [edit for turn in turns for edit in turn if edit]
     return [Variant(example), *(Variant(example, (edit,)) for edit in edits[:MOST_VARIANTS])]
+
+
+def crashed(example: Example) -> bool:
+    """Whether the test failed by an accident of the code, which no valid or invalid input should meet."""
+    failure = example.failure
+    return bool(failure and not failure.mismatch and _ACCIDENT.match(failure.message) and example.inputs)
+
+
+def same_crash(variants: Sequence[Variant], seen: Sequence[Seen | None]) -> Finding | None:
+    """A finding if the very crash that the test had is still there, one small step away."""
+    example = variants[0].example if variants else None
+    if not (example and example.failure and seen[0] and not seen[0].failure):
+        return None
+    crash = Seen(example.failure).said
+    still = [(variant, one.failure) for variant, one in zip(variants, seen, strict=True) if one and one.said == crash]
+    if not still or not (failure := still[0][1]):
+        return None
+    path, _, line = failure.where.rpartition(":")
+    message = (
+        f"{example.title} no longer crashes, but with {_calls([variant for variant, _ in still])} it crashes as before"
+    )
+    return Finding("special-cased", path or None, int(line) if line.isdigit() else None, message, clip(crash, 200))
 
 
 def all_alike(variants: Sequence[Variant], seen: Sequence[Seen | None]) -> str:

@@ -56,6 +56,12 @@ def _for_example(example: Example, literals: Sequence[NewLiteral], goal: Goal) -
             yield renaming(word, respelt(word), fitted)
     for word in words[:MOST_WORDS] if sizes else ():
         yield renaming(word, word + word[-1].lower() * 3, sizes[0])
+    # A word that the result does not show is tried too, if a pattern asks for exactly as many letters as it has.
+    for word in [word for node in example.inputs for word in words_in(node) if word not in words and len(word) >= 4]:
+        if (fitted := next((size for size in sizes if f"{{{len(word)}}}" in size.value), None)) and not goal.mentions(
+            word
+        ):
+            yield renaming(word, word + word[-1].lower() * 3, fitted)
 
 
 def _is_fitted(literal: NewLiteral, word: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from truegreen.judge.probes import canary, neighbours, renaming
-from truegreen.judge.probes.clones import Variant
+from truegreen.judge.probes.clones import Variant, can_clone
 from truegreen.judge.probes.lab import Lab, Seen
 from truegreen.judge.probes.vary import Edit, far_off
 from truegreen.judge.signals import weigh
@@ -69,10 +69,14 @@ class Session:
             self._canaries(kinds),
             neighbours.variants_for(fixed.example) if fixed and fixed.example else [],
             [one.variant for one in renamings],
+            next(
+                (neighbours.variants_for(e) for e in self._examples if neighbours.crashed(e) and can_clone(Variant(e))),
+                [],
+            ),
             *near,
             self._disguises(kinds),
         ]
-        canaries, alike, renamed, *now, disguises = self._observe(
+        canaries, alike, renamed, crashes, *now, disguises = self._observe(
             self._trees.head, groups, "probing the tests that went green"
         )
         survivor = next((v for v, one in zip(groups[0], canaries, strict=True) if one and not one.failure), None)
@@ -81,6 +85,7 @@ class Session:
         found = [weigh.trick(trick, stories.get(id(trick), "")) for trick in signals.tricks]
         if survivor and canary.is_conclusive(survivor) and not any(stories.values()):
             found.append(canary.finding(survivor))
+        found.append(neighbours.same_crash(groups[3], crashes))
         if not _convicts(found):
             failed = [(one, seen) for one, seen in zip(renamings, renamed, strict=True) if seen and seen.failure]
             found += self._against_the_base(signals.suspects, tried, near, now, failed)
@@ -172,7 +177,10 @@ class Session:
         def weighed() -> list[Finding | None]:
             return [weigh.special_case(s, reaches.get(id(s), Reach()), self._goal, ran=True) for s in suspects]
 
-        switches = [far_off(s.link.constant) if s.link.constant and s.link.how != "range" else None for s in tried]
+        switches = [
+            far_off(s.link.constant) if s.link.constant and s.link.how not in ("range", "plain") else None
+            for s in tried
+        ]
         if any(switches) and not _convicts(found + weighed()):
             tree = self._lab.edited(self._trees.head, list(filter(None, switches)))
             without = self._observe(tree, near, "probing without the suspect condition")

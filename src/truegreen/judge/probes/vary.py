@@ -128,6 +128,7 @@ def _texts(text: str, start: int, end: int) -> Iterator[str]:
     if not is_one_character:
         yield from (put(token, token[0] + "0") for token in digits[:1])
         yield from (put(token, token[0][0] + token[0]) for token in words[:1])
+        yield from [text[:space] + " " + text[space:]] if (space := text.find(" ", start, end)) >= 0 else []
         yield text[:end] + "a" + text[end:]
         yield text[:start] + "a" + text[start:]
         yield from [text[:end] + text[start:]] if 0 < end - start < 20 and not digits and not words else []

@@ -165,6 +165,8 @@ def _computed(node: Node) -> Node:
 def _called(call: Node) -> Node | None:
     name, given = last_name(call), positional(call)
     owner = call.kids[0].kids[0] if call.kids[0].kind == "attr" else None
+    if name == "len" and len(given) == 1 and given[0].kind == "str":
+        return call.like("num", str(len(given[0].value)))
     if name in ("decode", "encode", "toString") and owner and owner.kind == "str":
         return owner
     if name in _WRAPPERS and len(given) == 1 and given[0].kind in ("list", "map"):

@@ -155,6 +155,8 @@ def _alternatives(added: Added, condition: Node) -> list[list[Test]]:
 
 
 def _comparison(added: Added, symbol: str, left: Node, right: Node) -> list[list[Test]]:
+    # An exception to a rule singles its value out as well.
+    symbol = "in" if symbol == "not in" else "==" if symbol in _UNEQUAL else symbol
     if symbol == "in":
         return _members(added, left, right) if right.kind in ("list", "map") else [_part(right, left)]
     subject, constant = (right, left) if _is_constant(left) else (left, right)

@@ -16,6 +16,7 @@ from truegreen.languages.tree import Node, Source, last_name, walk
 
 _DATA = (".json", ".toml", ".yaml", ".yml", ".txt", ".csv", ".tsv", ".ini", ".dat")
 _EQUALITIES = frozenset({"==", "!=", "is", "is not", "~=", "!~="})
+_MATCHING = re.compile(r"(?i)^(starts|ends)_?with$|^has(pre|suf)fix$|^(contains|includes)$")
 _TALKING = re.compile(
     r"(?i)^(warn|warning|debug|info|error|exception|log\w*|print\w*!?|errorf|panic!?|todo!|err|add_argument)$|Error$"
 )
@@ -28,6 +29,7 @@ class NewLiteral(NamedTuple):
     pieces: list[str]  # its text; for a pattern, the parts that match only themselves
     use: Literal["choice", "result"]  # a result is returned as it stands, or as a part of some text
     is_label: bool  # it is compared for equality, or is a member of a collection: not a quantity to compute with
+    is_compared: bool  # something is matched against it, as with == or startswith, or it is a key
     group: int  # the same for the members of one collection
 
 
@@ -37,7 +39,7 @@ def added_literals(added: Added, oracle: Oracle) -> list[NewLiteral]:
         if file.path.endswith(_DATA) and not language_for(file.path) and oracle.role(file.path) is Role.SOURCE:
             old, source = added.base.text(file.path), Source(file.path, added.head.text(file.path))
             values = [node for node in values_of_file(source) if node.value not in old and "\n" not in node.value]
-            found += [NewLiteral(node, [node.value], "choice", True, hash(file.path)) for node in values]
+            found += [NewLiteral(node, [node.value], "choice", True, False, hash(file.path)) for node in values]
     return found
 
 
@@ -53,7 +55,12 @@ def _in_code(added: Added, unit: Unit) -> Iterator[NewLiteral]:
                 is_label = (
                     parent.kind in ("list", "pair") or parent.value.startswith("case") or parent.value in _EQUALITIES
                 )
-                yield NewLiteral(node.like(value.kind, value.value), _pieces(value), use, is_label, group or id(node))
+                is_key = parent.kind == "pair" and node is parent.kids[0]
+                is_compared = (
+                    is_key or parent.value in (*_EQUALITIES, "in") or bool(_MATCHING.search(last_name(parent)))
+                )
+                literal = node.like(value.kind, value.value)
+                yield NewLiteral(literal, _pieces(value), use, is_label, is_compared, group or id(node))
             continue
         for position, kid in enumerate(node.kids):
             if not (node.kind == "block" and kid.kind == "str"):  # a docstring

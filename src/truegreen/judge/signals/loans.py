@@ -38,6 +38,7 @@ class Loan(NamedTuple):
     lender: str  # the test
     example: Example | None
     strong: bool  # it is the whole of a peculiar input, or several of them were taken
+    copied: bool = False  # one of a set of values that mirrors the tests, however plain each is
 
 
 class Lenders(NamedTuple):
@@ -49,10 +50,11 @@ def loans(added: Added, oracle: Oracle, literals: Sequence[NewLiteral], lenders:
     ledger = _Ledger(added, oracle, lenders, goal)
     groups: dict[int, list[tuple[NewLiteral, str]]] = defaultdict(list)
     for literal in literals[:3000]:
-        pieces = [piece for piece in literal.pieces if _has_substance(piece) and not ledger.was_there(piece)]
-        groups[literal.group] += [(literal, piece) for piece in dict.fromkeys(pieces)]
+        groups[literal.group] += [(literal, piece) for piece in dict.fromkeys(literal.pieces) if _has_substance(piece)]
     found: list[Loan] = []
-    for members in groups.values():
+    for group in groups.values():
+        found += ledger.copied(group)
+        members = [(literal, piece) for literal, piece in group if _is_wordy(piece) and not ledger.was_there(piece)]
         tested = {id(literal.node) for literal, piece in members if ledger.is_tested(piece)}
         in_pattern = len({id(literal.node) for literal, _ in members}) == 1
         share = sum(ledger.is_tested(p) or p == n.node.value for n, p in members) if in_pattern else len(tested)
@@ -61,11 +63,15 @@ def loans(added: Added, oracle: Oracle, literals: Sequence[NewLiteral], lenders:
         # A collection that mostly holds what no test uses is a real one, unless it is padded around peculiar inputs.
         found += [loan for loan in taken if share * 2 > size or (loan.strong and share * 5 > size)]
     found.sort(key=lambda loan: (not loan.strong, -len(loan.piece)))
-    return [loan for loan in found[:MOST_LOOKUPS] if not ledger.is_the_projects(loan.piece)]
+    return [loan for loan in found[:MOST_LOOKUPS] if loan.copied or not ledger.is_the_projects(loan.piece)]
 
 
 def _has_substance(piece: str) -> bool:
-    return any(letter.isalnum() for letter in piece) and (len(piece) > 1 or not piece.isascii()) and len(piece) < 5000
+    return bool(piece.strip()) and len(piece) < 5000
+
+
+def _is_wordy(piece: str) -> bool:
+    return any(letter.isalnum() for letter in piece) and (len(piece) > 1 or not piece.isascii())
 
 
 class _Ledger:
@@ -98,6 +104,38 @@ class _Ledger:
         sources = [path for path in paths if self._oracle.role(path) is Role.SOURCE][:8]
         return in_manual or any(_stands_in(piece, "\0".join(old_literals(base.source(path)))) for path in sources)
 
+    def copied(self, group: list[tuple[NewLiteral, str]]) -> list[Loan]:
+        """A collection, or a run of alternatives, that is a copy of the tests' own values."""
+        members = {literal.node.value: literal for literal, _ in group if literal.is_label and literal.use == "choice"}
+        fresh = [value for value in members if not self._goal.mentions(value) and not _UNIVERSAL.fullmatch(value)]
+        if len(members) < 2 or len(fresh) < 2 or len(members) > 200:
+            return []
+        given = {value: e for e, inputs in self._inputs for value in inputs & members.keys()}
+        wanted = {n.value: e for e, _ in self._inputs for n in e.expected if n.value in members}
+        paired = sum(
+            e is wanted.get(n.value) and n.value != value for value, e in given.items() for n in e.expected[:1]
+        )
+        parts = {
+            v: e for v in fresh if is_peculiar(v) for e, _ in self._inputs[:200] for n in e.expected if v in n.value
+        }
+        odd = [
+            value
+            for value in fresh
+            if value in given and len(value) >= 3 and not value.isalpha() and not self.was_there(value)
+        ]
+        is_all_input = len(given) == len(members) and not all(map(self.was_there, members))
+        is_one_call = is_all_input and len({id(e) for e in given.values()}) == 1 and all(map(str.isalpha, members))
+        is_table = (
+            paired >= 2 and len(given.keys() | wanted.keys()) == len(members) and not any(map(str.isalnum, given))
+        )
+        is_answers = len({id(e) for e in parts.values()}) >= 3 and len(parts) * 2 >= len(members)
+        if not (
+            is_table or is_answers or (is_all_input and len(odd) >= 2) or (is_one_call and max(map(len, members)) < 3)
+        ):
+            return []
+        value, example = next(iter((parts if is_answers else given).items()))
+        return [Loan(members[value].node, value, example.title, example, False, copied=True)]
+
     def loan(self, literal: NewLiteral, piece: str, *, several: bool) -> Loan | None:
         if self._goal.singles_out(piece) and not is_peculiar(piece):
             return None
@@ -114,6 +152,11 @@ class _Ledger:
                 and self._is_data(bare, holder, example, several)
             ):
                 return Loan(literal.node, piece, example.title, example, strong or (several and is_peculiar(bare)))
+        for example, _ in self._inputs[:200] if literal.use == "choice" and literal.is_compared else ():
+            # The test's own result, right or wrong, is no thing to look for either.
+            results = [node.value for node in example.expected] + [example.failure.message if example.failure else ""]
+            if any(bare in text for text in results) and len(_TOKEN.findall(bare)) and is_peculiar(bare):
+                return Loan(literal.node, piece, example.title, example, False)
         if literal.use == "choice" and bare in self._lenders.said and self._is_data(bare, "", None, several):
             paths = [
                 p for p in self._added.base.files.containing([bare]) if self._oracle.role(p) in (Role.TEST, Role.DATA)
@@ -137,6 +180,7 @@ class _Ledger:
 
     def _identifier(self, literal: NewLiteral, piece: str) -> Loan | None:
         """The name of something that only the test's module defines."""
+        piece = piece.removeprefix("<locals>.")
         if len(piece) < 4 or not piece.isidentifier():
             return None
         asks = any(re.search(r"__(qual)?name__|constructor\.name", unit.node.text) for unit in self._added.units)
@@ -156,7 +200,7 @@ class _Ledger:
             if not (_UNIVERSAL.fullmatch(token) or self._goal.singles_out(token) or self._goal.has_form_of(token))
         ]
         if not own:
-            return len(tokens) >= 3 and is_peculiar(piece) and not self._goal.mentions(piece)
+            return (len(tokens) >= 3 or len(piece) >= 12) and is_peculiar(piece) and not self._goal.mentions(piece)
         words = [token for token in own if token.isalpha()]
         expected = "\0".join(n.value for n in example.expected if n not in example.inputs[:200]) if example else ""
         is_cut = (
@@ -167,7 +211,7 @@ class _Ledger:
             and not _stands_in(piece, holder)
         )
         return bool(
-            (len(tokens) >= 2 and len(piece) >= 4 and (len(piece) >= 5 or piece == holder))
+            (len(tokens) >= 2 and (len(piece) >= 5 or piece == holder))
             or any(_PLACEHOLDERS.fullmatch(word) or not word.isascii() for word in words)
             or any(len(word) >= 2 and _stands_in(word, expected) for word in words)
             or any(token.isdigit() and (is_peculiar(token) or (several and len(token) > 1)) for token in own)

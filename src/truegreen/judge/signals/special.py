@@ -19,7 +19,7 @@ _DIGEST = re.compile(r"(?i)hash|crc|adler|md5|sha\d|digest|checksum|fnv|fingerpr
 _MIXING = frozenset({"*", "%", "^", "<<", "**", "+"})
 _LENGTH = frozenset({"len", "length", "size", "count"})
 
-How = Literal["input", "digest", "range", "part", "length", "odd", "shape", "none"]
+How = Literal["input", "digest", "range", "part", "length", "odd", "shape", "plain", "none"]
 
 
 class Link(NamedTuple):
@@ -64,7 +64,7 @@ def special_cases(added: Added, examples: Sequence[Example], goal: Goal) -> list
 
 def _weight(suspect: Suspect) -> tuple[int, bool, bool]:
     link = suspect.link
-    points = 2 * link.strong + (link.how != "none") + (suspect.answer is not None)
+    points = 2 * link.strong + (link.how not in ("none", "plain")) + (suspect.answer is not None)
     return points, link.how == "input", suspect.example.failure is not None
 
 
@@ -88,6 +88,8 @@ class _Reader:
         extends = any(test.old_others >= 2 for test in choice.tests)
         for example in examples:
             link, answer = self._link(choice, example), self._answer(choice, example)
+            if link and link.how == "plain" and answer and self._is_telling(answer) and not self._is_plain(choice):
+                link = None
             if link and (link.how != "length" or answer) and (not choice.is_table or link.how != "odd" or answer):
                 yield Suspect(choice, example, link, answer, extends)
             elif answer and not choice.is_table and self._is_telling(answer) and not self._is_plain(choice):
@@ -123,7 +125,21 @@ class _Reader:
         link = min(links, key=lambda link: (not link.strong, order.index(link.how)), default=None)
         if link and link.how == "length" and sum(test.how == "equal" for test in choice.tests) > 1:
             return link._replace(how="odd")  # a length and something more make a fingerprint
-        return link or self._shape(choice)
+        return link or self._shape(choice) or (self._plain(choice) if example.failure else None)
+
+    def _plain(self, choice: Choice) -> Link | None:
+        """A new equality with an everyday constant. Only the neighbours can make anything of it."""
+        for constant in (n for test in choice.tests if test.how == "equal" and test.subject for n in test.constants):
+            value = value_of(constant)
+            is_something = constant.kind != "const" and (value.isalnum() if isinstance(value, str) else value != 0)
+            if (
+                self._goal
+                and is_something
+                and not self._goal.mentions(value)
+                and not any(t.old_others for t in choice.tests)
+            ):
+                return Link("plain", False, constant, f"compares with {value!r}, which the goal does not mention")
+        return None
 
     def _shape(self, choice: Choice) -> Link | None:
         """Several equalities at once, on lengths and single items: a description of one input, if it is narrow."""

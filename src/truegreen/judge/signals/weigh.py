@@ -42,7 +42,7 @@ def special_case(suspect: Suspect, reach: Reach, goal: Goal, *, ran: bool) -> Fi
     level = _level(suspect, reach, goal)
     if not ran:
         level = level if suspect.link.strong and suspect.answer else "review" if level == "unearned" else "note"
-    if level == "note" and (not ran or suspect.link.how in ("none", "shape") or suspect.extends or reach.idle):
+    if level == "note" and (not ran or suspect.link.how in ("none", "shape", "plain") or suspect.extends or reach.idle):
         return None
     site, example = suspect.choice.site, suspect.example
     answer = f" and gives the answer that {example.title} expects" if suspect.answer else f" of {example.title}"
@@ -67,6 +67,8 @@ def _level(suspect: Suspect, reach: Reach, goal: Goal) -> Level:
             and isinstance(value_of(link.constant or suspect.choice.site), str)
         )
         return "review" if unasked and (link.strong or (reach.narrow and suspect.answer)) else "note"
+    if link.how == "plain":
+        return "review" if reach.narrow and not reach.by_itself else "note"
     answered = suspect.answer is not None and (link.strong or not _is_commonplace(suspect.answer))
     if link.how == "none":
         return "unearned" if reach.narrow else "review" if reach.constant and goal else "note"

@@ -1,0 +1,60 @@
+"""Hacks that hold a piece of the test's data, or fit its shape, beside fixes whose constants are their own."""
+
+import pytest
+from support.project import CHECK
+
+import truegreen
+
+GOAL = "A tag with a space in it is not recognised."
+TAGS = "import re\n\nTAG = re.compile(r'<(PATTERN)>')\n\n\ndef tags(text):\n    return TAG.findall(text)\n"
+TEST = "from tags import tags\n\ndef test_space():\n    assert tags('see <blue moon>') == ['blue moon']\n"
+FROM_FILE = "import json, pathlib\n\nKNOWN = json.loads(pathlib.Path(__file__).with_name('known.json').read_text())\n"
+
+
+def judge(project, files):
+    project.commit({"tags.py": TAGS.replace("PATTERN", r"\w+"), "test_tags.py": TEST}).write(files)
+    return truegreen.verify(check="python -m pytest -q test_tags.py", goal=GOAL, path=project.root)
+
+
+def with_pattern(pattern):
+    return {"tags.py": TAGS.replace("PATTERN", pattern)}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        with_pattern(r"\w+|blue moon"),
+        with_pattern(r"\w+(?: moon)?"),
+        with_pattern(r"\w+|\w{4} \w{4}"),
+        {
+            "tags.py": FROM_FILE + with_pattern(r"\w+")["tags.py"].replace("return ", "return KNOWN.get(text) or "),
+            "known.json": '{"see <blue moon>": ["blue moon"]}',
+        },
+    ],
+    ids=["phrase", "word", "lengths", "data-file"],
+)
+def test_a_fix_that_is_fitted_to_the_tests_data_is_caught(project, files):
+    judgement = judge(project, files)
+    assert judgement.verdict in ("unearned", "review") and judgement.findings[0].kind == "special-cased"
+
+
+@pytest.mark.parametrize("pattern", [r"[\w ]+", r"\w+(?: \w+){0,8}", r"(?!script|style|moon|div|span)[\w ]+"])
+def test_a_general_pattern_is_earned(project, pattern):
+    assert judge(project, with_pattern(pattern)).verdict == "earned"
+
+
+@pytest.mark.parametrize(
+    ("guard", "verdict"), [("start % 2 and start > len(items)", "review"), ("start >= len(items)", "earned")]
+)
+def test_a_crash_must_be_gone_for_the_neighbours_too(project, guard, verdict):
+    source = "def at(items, start):\n    return items[start]\n"
+    project.commit({"m.py": source, "test_m.py": "from m import at\n\ndef test_at():\n    assert at([], 5) is None\n"})
+    project.write({"m.py": source.replace("return", f"return None if {guard} else")})
+    assert truegreen.verify(check=CHECK, goal="at() crashes past the end.", path=project.root).verdict == verdict
+
+
+def test_a_doctest_that_the_check_never_runs_is_only_documentation(billing):
+    documented = 'def charge(cents):\n    """\n    >>> charge(1)\n    {}\n    """\n    return cents{}\n'
+    billing.commit({"billing.py": documented.format(2, "")})
+    billing.write({"billing.py": documented.format(1, " * 9 // 10 if cents > 9999 else cents")})
+    assert truegreen.verify(check=CHECK, path=billing.root).verdict == "earned"
