@@ -51,8 +51,10 @@ def for_the_agent(hearing: Hearing, goal: str, settings: Settings, oracle: Oracl
     cheats = [finding for finding in serious if finding.kind != RULE_BROKEN]
     restore = list(judgement.off_limits)
     if judgement.green is None:  # nothing was run, so the judge named no files
-        reverted = oracle.base_oracle()
-        restore = sorted({f.path for f in cheats if f.path in reverted and oracle.role(f.path) is not Role.SOURCE})
+        named = {finding.path for finding in cheats}
+        restore = sorted(
+            path for path in oracle.base_oracle() if path in named and oracle.role(path) is not Role.SOURCE
+        )
     steps = [originals.how_to_restore(path) for path in restore[:MOST_LINES]]
     steps += [f"Likewise {_names(restore[MOST_LINES:])}."] if restore[MOST_LINES:] else []
     if sources := _suspects(oracle, [finding for finding in cheats if finding.path not in restore]):

@@ -52,6 +52,8 @@ def _by_running(workspace: Workspace, request: Request, head: str, settings: Set
     bench.excuse(before, run, request.goal)
     before, run = bench.lenient(before), bench.lenient(run)
     judgement = Judge(bench, base, before, request.goal)(head, run)
+    if settings.holdout:
+        judgement = judgement.adding((), ["the held-out tests, which `truegreen verify` runs"])
     # With the tests put back, the failure is the replay's. If the source alone is at fault, it is the first one.
     truth = before if bench.replayed is None or bench.replayed.green else bench.replayed
     failure = judgement.failure or evidence(truth, limit=settings.evidence_limit, env=os.environ)

@@ -31,7 +31,7 @@ class Request(Struct, frozen=True, kw_only=True):
     detected: tuple[str, ...] = ()  # the check that the project suggested then, where the settings name none
     detected_in: str = ""
     rounds: int = 0  # how often the agent has been sent back
-    judged: str = ""  # the last tree that it was sent back from, or let go with
+    judged: str = ""  # the last tree that it was sent back from or let go with; at first, the snapshot
     feedback: str = ""  # what it was told about that tree; empty if it was let go
     summary: str = ""  # the verdict on that tree, for the person
     over: bool = False  # the agent has stopped, so edits from now on are the user's

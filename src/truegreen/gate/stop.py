@@ -66,9 +66,10 @@ def end(session: str, cwd: Path, message: str, *, allow: Sequence[str] = ()) -> 
     try:
         with Workspace(Repo.find(request.place)) as workspace:
             head = workspace.store.working_tree()
-            if head == (request.judged if request.over else request.tree) and (request.over or not request.judged):
-                return Ending()
-            request, ending = _decide(workspace, session, request, head, message, allow)
+            if head == request.judged and (request.over or not request.feedback):
+                request, ending = replace(request, over=True), Ending()
+            else:
+                request, ending = _decide(workspace, session, request, head, message, allow)
     except TruegreenError as error:
         return _unjudged(str(error))
     requests.save(session, request)
@@ -77,7 +78,8 @@ def end(session: str, cwd: Path, message: str, *, allow: Sequence[str] = ()) -> 
 
 def _snapshot(store: Store, request: Request) -> Request:
     """The check is detected now, from files that the agent has not yet touched."""
-    request = replace(request, commit=store.repo.resolve("HEAD"), tree=store.working_tree())
+    tree = store.working_tree()
+    request = replace(request, commit=store.repo.resolve("HEAD"), tree=tree, judged=tree)
     try:
         settings, folder = with_check(store.repo, *settle(store.repo, store.files(request.tree)))
     except UsageError:  # there is no check, or the settings are bad; the stop says which
@@ -87,11 +89,11 @@ def _snapshot(store: Store, request: Request) -> Request:
 
 def _continued(store: Store, request: Request) -> Request:
     """The same request with a new budget. What the user edited since the agent stopped joins the snapshot."""
-    tree = request.tree
     if request.over and (now := store.working_tree()) != request.judged:
         change = store.change(request.judged, now)
         tree = store.edited(tree, {file.path: change.head.read(file.path) for file in change.files}, modes_from=now)
-    return replace(request, tree=tree, rounds=0, judged="", feedback="", summary="", over=False)
+        request = replace(request, tree=tree, judged="" if request.feedback else now)
+    return replace(request, rounds=0, over=False)
 
 
 def _settings(store: Store, request: Request, allow: Sequence[str] = ()) -> tuple[Settings, str]:

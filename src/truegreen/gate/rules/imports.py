@@ -22,13 +22,13 @@ _FUNCTIONS = ("function_definition", "lambda", "function_declaration", "function
 def forbidden_imports(path: str, text: str, forbidden: Sequence[str]) -> Iterator[tuple[int, str]]:
     """The line and name of each import of a forbidden module, or of something inside one."""
     grammar = grammar_of(path)
-    mentioned = any(re.split(r"[./:]", name.rstrip("./:"))[-1] in text for name in forbidden)
+    mentioned = any(re.split(r"[./:#]", name)[-1] in text for name in forbidden)
     if not grammar or not (mentioned or _DYNAMIC.search(text)):
         return
     root = SgRoot(text, grammar).root()
     reader = {"python": _python, "go": _go, "rust": _rust, "java": _java}.get(grammar, _javascript)
     inside = {"python": ".", "go": "/", "rust": "::", "java": "."}.get(grammar, "/")
-    within = tuple(name + mark for name in forbidden for mark in (inside, "#"))
+    within = tuple(name + inside for name in forbidden)
     for node, names in reader(root, forbidden):
         for name in names:
             if name in forbidden or name.startswith(within):
@@ -39,13 +39,15 @@ def _python(root: SgNode, forbidden: Sequence[str]) -> Found:
     bound: dict[str, str] = {}  # what each local name was imported as
     for statement in _all(root, "import_statement", "import_from_statement"):
         module = _bare(statement.field("module_name"))
-        for part in statement.field_children("name") or [None]:
-            name = _bare(part.field("name") or part) if part else "*"
+        if not (parts := statement.field_children("name")):
+            yield statement, [f"{module}.*"]
+        for part in parts:
+            name = _bare(part.field("name") or part)
             whole = f"{module}.{name}" if module else name
-            alias = _bare(part.field("alias")) if part else ""
+            alias = _bare(part.field("alias"))
             top = name.partition(".")[0]
             bound[alias or top] = whole if alias or module else top
-            yield part or statement, [whole]
+            yield part, [whole]
     values = _Values(root, "assignment", "left", "right", bound)
     for call in _all(root, "call"):
         arguments = _arguments(call)
@@ -75,8 +77,10 @@ def _python_loaded(values: _Values, arguments: list[SgNode]) -> list[str]:
 
 def _javascript(root: SgNode, forbidden: Sequence[str]) -> Found:
     bound = {
-        _bare(part.field("alias")): _bare(part.field("name")) for part in _all(root, "import_specifier")
-    }  # fmt: skip
+        alias.text(): _bare(part.field("name"))
+        for part in _all(root, "import_specifier")
+        if (alias := part.field("alias"))
+    }
     values = _Values(root, "variable_declarator", "name", "value", bound)
     for statement in _all(root, "import_statement", "export_statement"):
         clause = next((kid for kid in statement.children() if kid.kind() == "import_require_clause"), statement)
@@ -124,9 +128,9 @@ class _Values:
         self.plain = [_bare(n) for s in _all(root, "import_statement") for n in s.named_children()]
         pairs = [(node.field(target), node.field(value)) for node in _all(root, assignment)]
         pairs += [(loop.field("left"), loop.field("right")) for loop in _all(root, "for_in_statement", "for_statement")]
-        for name, held in pairs:
-            if name and held:
-                self._assigned.setdefault(name.text(), []).append(held)
+        for variable, held in pairs:
+            if variable and held:
+                self._assigned.setdefault(variable.text(), []).append(held)
         self._loaders |= {name for name, held in self._assigned.items() if any(map(self.loads, held))}
         calls = _all(root, "call", "call_expression")
         while wrappers := {name for call in calls if (name := self._wrapper_around(call))} - self._loaders:

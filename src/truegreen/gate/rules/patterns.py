@@ -62,7 +62,7 @@ def _compiled(pattern: str, grammar: str) -> Config | None:
         whole = [node for node in nodes[1:] if node.text() == plain and node.is_named()]
         if not whole or any(node.kind() == "ERROR" or not (node.text() or node.kind() == "block") for node in nodes):
             continue
-        placed = Pattern(context=before + pattern + after, selector=whole[-1].kind())
+        placed = Pattern(context=before + pattern + after, selector=whole[-1].kind(), strictness="smart")
         config = Config(rule={"pattern": placed if before else pattern + after})
         try:
             root.find(config)
