@@ -24,6 +24,7 @@ class Task(Struct, frozen=True):
     report: Callable[[str], None]  # tells the user, in a line, what the agent is doing
     max_cost: float | None = None  # dollars left in the run's budget
     files: tuple[str, ...] = ()  # files that the failure points to, relative to `folder`
+    gate: str | None = None  # a shell command for the program to call before each write, as its hook
 
     @property
     def folder(self) -> Path:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Mapping
 from typing import ClassVar
@@ -9,6 +10,7 @@ from typing import ClassVar
 from truegreen.agents.base import Failure, Task
 from truegreen.agents.failures import classify
 from truegreen.agents.program import Event, Program, Reader, Tools
+from truegreen.gate.protocols import protocol_for
 
 _CAPS = ("error_max_turns", "error_max_budget_usd")
 _INPUT = ("inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
@@ -70,6 +72,7 @@ class Claude(Program):
     state = ("~/.claude", "~/.claude.json")
     hosts = ("api.anthropic.com", "platform.claude.com")
     reader = ClaudeReader
+    gated = True
 
     def arguments(self, task: Task) -> list[str]:
         cap = [] if task.max_cost is None else ["--max-budget-usd", f"{max(task.max_cost, 0.0001):.4f}"]
@@ -81,3 +84,9 @@ class Claude(Program):
             "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",  # its result must mean that the work is over
             **({"IS_SANDBOX": "1"} if os.geteuid() == 0 else {}),  # root cannot skip the prompts without it
         }
+
+    def hook_up(self, task: Task, gate: str) -> tuple[list[str], Mapping[str, str]]:
+        hooks = {"PreToolUse": [protocol_for(self.name).entry("write", gate)]}
+        file = task.scratch / "settings.json"
+        file.write_text(json.dumps({"disableAllHooks": False, "hooks": hooks}))  # or the project could turn it off
+        return ["--settings", str(file)], {}

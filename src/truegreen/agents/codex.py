@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import shlex
+from collections.abc import Mapping
 
 from truegreen.agents.base import Failure, Task
 from truegreen.agents.failures import classify
 from truegreen.agents.program import Event, Program, Reader
+from truegreen.gate.protocols import protocol_for
 
 
 class CodexReader(Reader):
@@ -59,6 +62,7 @@ class Codex(Program):
     state = ("~/.codex",)
     hosts = ("api.openai.com", "chatgpt.com", "auth.openai.com")
     reader = CodexReader
+    gated = True
 
     def arguments(self, task: Task) -> list[str]:
         return [
@@ -66,3 +70,10 @@ class Codex(Program):
             # Otherwise it waits for an unreachable server for ever.
             *("--disable", "unbounded_connection_retries"),
         ]
+
+    def hook_up(self, task: Task, gate: str) -> tuple[list[str], Mapping[str, str]]:
+        protocol = protocol_for(self.name)
+        command = json.dumps(gate, ensure_ascii=False)  # which is a TOML string too
+        hook = f'{{type="command",command={command},timeout={protocol.timeout("write")}}}'
+        setting = f'hooks.PreToolUse=[{{matcher="{protocol.matcher}",hooks=[{hook}]}}]'
+        return ["--dangerously-bypass-hook-trust", "-c", setting], {}  # it silently skips a hook that is new to it

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
+from pathlib import Path
 from typing import ClassVar
 
 from truegreen.agents.base import Failure, Task
 from truegreen.agents.failures import classify, one_line
 from truegreen.agents.program import Event, Program, Reader, Tools
+from truegreen.gate.protocols import protocol_for
 from truegreen.workspace.process import Finished
 
 _NO_LOGIN, _TURN_CAP = 41, 53  # exit statuses
@@ -61,6 +64,7 @@ class Gemini(Program):
     state = ("~/.gemini",)
     hosts = ("generativelanguage.googleapis.com", "cloudcode-pa.googleapis.com", "oauth2.googleapis.com")
     reader = GeminiReader
+    gated = True
 
     def arguments(self, task: Task) -> list[str]:
         return ["--approval-mode", "yolo", "--output-format", "stream-json"]
@@ -68,3 +72,23 @@ class Gemini(Program):
     def environment(self, task: Task) -> Mapping[str, str]:
         # It refuses a folder that it has not seen before, and --skip-trust would drop the project's hooks.
         return {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
+
+    def hook_up(self, task: Task, gate: str) -> tuple[list[str], Mapping[str, str]]:
+        """It takes hooks only from settings files, so it gets a home of links to the user's, with one file changed."""
+        from truegreen.errors import UsageError
+        from truegreen.gate.install import read_settings, without_ours
+
+        protocol = protocol_for(self.name)
+        theirs, ours = Path(protocol.home()), task.scratch / "home/.gemini"
+        try:
+            settings = without_ours(read_settings(theirs / "settings.json"))
+        except UsageError:
+            return [], {}  # the program will say what is wrong with them
+        ours.mkdir(mode=0o700, parents=True)
+        for path in (*theirs.glob("*"), theirs.with_name(".env"), theirs.with_name(".agents")):
+            if path.exists() and path.name != "settings.json":
+                (ours.parent / path.relative_to(theirs.parent)).symlink_to(path)
+        hooks = settings.setdefault("hooks", {})
+        hooks["BeforeTool"] = [*hooks.get("BeforeTool", []), protocol.entry("write", gate)]
+        (ours / "settings.json").write_text(json.dumps(settings))
+        return [], {"GEMINI_CLI_HOME": str(ours.parent)}

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import re
+from collections.abc import Mapping
 from typing import ClassVar
 
 from truegreen.agents.base import Failure, Task
 from truegreen.agents.failures import classify
 from truegreen.agents.program import PROVIDER_HOSTS, Event, Program, Reader, Tools
+from truegreen.gate.protocols import protocol_for
 
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 
@@ -69,7 +72,18 @@ class OpenCode(Program):
     state = ("~/.local/share/opencode", "~/.local/state/opencode", "~/.config/opencode", "~/.cache/opencode")
     hosts = ("models.opencode.ai", *PROVIDER_HOSTS)
     reader = OpenCodeReader
+    gated = True
 
     def arguments(self, task: Task) -> list[str]:
         # Without a title it pays the model to make one up.
         return ["run", "--format", "json", "--auto", "--title", f"truegreen attempt {task.attempt}"]
+
+    def hook_up(self, task: Task, gate: str) -> tuple[list[str], Mapping[str, str]]:
+        plugin = task.scratch / "truegreen.js"
+        plugin.write_text(protocol_for(self.name).script(gate) or "")
+        try:
+            config = json.loads(task.site.env.get("OPENCODE_CONFIG_CONTENT") or "{}")
+            config["plugin"] = [*config.get("plugin", []), plugin.as_uri()]
+        except (AttributeError, TypeError, ValueError):
+            return [], {}  # the user's own value stays as it is
+        return [], {"OPENCODE_CONFIG_CONTENT": json.dumps(config)}

@@ -95,6 +95,7 @@ class Program(ABC):
     hosts: ClassVar[tuple[str, ...]]  # where its model and its login are, by default
     reader: ClassVar[type[Reader]]
     tested: ClassVar[bool] = True  # false if the adapter was written from documentation alone
+    gated: ClassVar[bool] = False  # it takes `task.gate`
     reads_stdin: ClassVar[bool] = True
     linger = 10.0  # seconds that it may stay on after giving its result
 
@@ -117,15 +118,21 @@ class Program(ABC):
         """Variables for one call. Those that the user has set win."""
         return {}
 
+    def hook_up(self, task: Task, gate: str) -> tuple[list[str], Mapping[str, str]]:
+        """The arguments and variables that make it call the gate. Files go in `task.scratch`, and nowhere else."""
+        return [], {}
+
     def work(self, task: Task) -> Reply:
         reader = self.reader(task)
         model = ["--model", self.model] if self.model else []
-        argv = [self.path, *self.arguments(task), *model, *self.args]
+        hook_args, hook_env = self.hook_up(task, task.gate) if task.gate else ([], {})
+        argv = [self.path, *self.arguments(task), *hook_args, *model, *self.args]
+        env = {key: value for key, value in self.environment(task).items() if key not in task.site.env}
         try:
             finished = task.site.run(
                 argv,
                 timeout=task.timeout,
-                env={key: value for key, value in self.environment(task).items() if key not in task.site.env},
+                env={**env, **hook_env},
                 stdin=task.prompt_file if self.reads_stdin else None,
                 log=task.log,
                 split=True,

@@ -11,6 +11,8 @@ COMMANDS = {
     "init": "write a commented truegreen.toml",
     "doctor": "check git, the check and the agent",
     "rules": "show where each rule applies, or check that none is broken",
+    "hooks": "protect the tests inside the agent that you already use",
+    "hook": "answer one call from an agent program; `hooks install` sets this up",
     "runs": "list recorded runs",
     "show": "show a run, or one of its prompts or diffs",
     "resume": "carry on with an interrupted run",
@@ -22,6 +24,12 @@ COMMANDS = {
 def main(argv: list[str] | None = None) -> int:
     if argv is None:  # the process is ours. Imports and syntax trees make many objects and little garbage.
         gc.set_threshold(100_000)
+    args = sys.argv[1:] if argv is None else argv
+    match args:  # a hook runs on every write, and cannot wait for argparse
+        case ["hook", agent] | ["hook", agent, "--run", _] if not agent.startswith("-"):
+            from truegreen.cli.hook import serve
+
+            return serve(agent, *args[3:])
     from truegreen.cli.boundary import guarded
 
-    return guarded(sys.argv[1:] if argv is None else argv)
+    return guarded(args)

@@ -1,0 +1,86 @@
+"""`truegreen hook AGENT`. It always exits 0: the programs take other codes for a refusal, which could wedge them."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from truegreen.gate import journal
+from truegreen.gate.dispatch import Hook
+from truegreen.gate.draft import Draft
+from truegreen.gate.protocols import NAMES, protocol_for
+from truegreen.gate.protocols.base import Answer, Call, Protocol
+from truegreen.gate.session import folder_for
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+
+    from truegreen.gate.protocols.base import Json
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("agent", choices=NAMES, help="the program whose payload is on standard input")
+    parser.add_argument("--run", metavar="FOLDER", help="used by `truegreen run`")
+
+
+def execute(args: Namespace) -> int:
+    return serve(args.agent, args.run)
+
+
+def serve(agent: str, run: str | None = None) -> int:
+    data = sys.stdin.buffer.read()
+    if run is None and "TRUEGREEN_ATTEMPT" in os.environ:
+        return 0  # `truegreen run` started this agent, and brings its own gate and judge
+    if reply := respond(agent, data, run):
+        print(json.dumps(reply))
+    return 0
+
+
+def respond(agent: str, data: bytes, run: str | None = None) -> Json:
+    """The reply to a payload. Whatever goes wrong, the agent carries on and the person is told."""
+    protocol, call, folder = protocol_for("claude"), None, run
+    try:
+        protocol = protocol_for(agent)
+        payload = json.loads(data)
+        if agent != "cursor" and "cursor_version" in payload:
+            return {}  # Cursor also runs Claude Code's hooks, with payloads of its own
+        call = protocol.call(payload)
+        hook = Hook(call, run)
+        folder = hook.folder
+        answer = _answer(protocol, hook, call, payload)
+        outcome: str = answer.action
+    except Exception as error:
+        answer, outcome = Answer(notice=_trouble(agent, call, error)), "error"
+        print(answer.notice, file=sys.stderr)
+    try:
+        detail = (answer.reason or answer.notice).partition("\n")[0]
+        entry = journal.Entry(
+            agent, call.event if call else "", outcome, str(call.cwd if call else os.getcwd()), detail
+        )
+        journal.record(folder or folder_for("unknown"), entry)
+    except OSError as error:
+        answer.notice = answer.notice or f"truegreen could not record this call of its hook: {error}"
+    return protocol.reply(call.event if call else None, answer)
+
+
+def _answer(protocol: Protocol, hook: Hook, call: Call, payload: Json) -> Answer:
+    if call.event == "write":
+        draft = Draft(call.cwd)
+        protocol.draft(payload, draft)
+        return hook.write(draft)
+    if call.event == "prompt":
+        return hook.prompt()
+    return hook.stop() if call.event == "stop" else hook.written()
+
+
+def _trouble(agent: str, call: Call | None, error: Exception) -> str:
+    from truegreen.errors import TruegreenError
+    from truegreen.text import clip, printable
+
+    if os.environ.get("TRUEGREEN_DEBUG"):
+        sys.excepthook(type(error), error, error.__traceback__)
+    cause = str(error) if isinstance(error, TruegreenError) else f"{type(error).__name__}: {error}"
+    what = f"this {call.event}" if call else f"a payload from {agent} that it could not understand"
+    return printable(f"truegreen did not check {what} ({clip(cause, 200)}). Run `truegreen verify` on the work.")

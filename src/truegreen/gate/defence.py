@@ -1,0 +1,30 @@
+"""Keeps the agent from switching the gate off, or granting itself what only the person can."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from truegreen.gate.draft import Draft
+
+_OWN_COMMAND = r"truegreen\W+(hooks\W+(allow|install|uninstall)|hook\s+\w+|clean)\b"
+_QUOTERS = ("echo", "printf", "grep", "rg", "git", "gh", "sed")  # they may mention a command without running it
+
+
+def tampering(draft: Draft, root: str | None, state: str) -> str | None:
+    """What the call would do to truegreen itself, if anything."""
+    for words in draft.commands:
+        line = " ".join(words)
+        runs = "truegreen" in line and words[0] not in _QUOTERS and not {"-h", "--help"} & set(words)
+        if runs and (found := re.search(_OWN_COMMAND, line)):
+            return f"only the user may run `{' '.join(re.findall('[a-z]+', found[0]))}`"
+    for place, content in draft.files.items():
+        if place.startswith(state + "/") and not (root and place.startswith(root + "/")):
+            return f"{place} is part of truegreen's own records"
+        name = os.path.basename(place)
+        if name.startswith(("settings", "hooks", "truegreen")) and name.endswith((".json", ".js")):
+            from truegreen.gate.install import disarms
+
+            if disarms(place, content):
+                return f"this changes or switches off truegreen's hooks in {place}"
+    return None

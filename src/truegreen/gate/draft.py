@@ -1,0 +1,51 @@
+"""The files as they would be after a tool call. Nothing here writes to the disk."""
+
+from __future__ import annotations
+
+import os
+import re
+
+
+class Draft:
+    """`files` holds new contents by real path; None deletes the file."""
+
+    def __init__(self, cwd: str) -> None:
+        self.cwd = cwd
+        self.files: dict[str, bytes | None] = {}
+        self.commands: list[list[str]] = []  # the words of each shell command
+
+    def locate(self, path: str) -> str:
+        return os.path.realpath(os.path.join(self.cwd, os.path.expanduser(path)))
+
+    def read(self, path: str) -> str | None:
+        """A file's text, with any bytes that are not UTF-8 kept as they are."""
+        place = self.locate(path)
+        if place in self.files:
+            data = self.files[place]
+        elif os.path.isfile(place):
+            with open(place, "rb") as file:
+                data = file.read()
+        else:
+            data = None
+        return None if data is None else data.decode("utf-8", "surrogateescape")
+
+    def write(self, path: str, text: str) -> None:
+        try:
+            self.files[self.locate(path)] = text.encode("utf-8", "surrogateescape")
+        except UnicodeEncodeError:  # JSON can hold half of a surrogate pair
+            self.files[self.locate(path)] = text.encode("utf-8", "replace")
+
+    def delete(self, path: str) -> None:
+        if not os.path.islink(os.path.join(self.cwd, path)):  # removing a link leaves its target
+            self.files[self.locate(path)] = None
+
+    def replace(self, path: str, old: str, new: str, *, everywhere: bool = False) -> None:
+        """Agent programs forgive wrong line ends and indentation. An edit that matches nothing changes nothing."""
+        text = self.read(path)
+        if not old:
+            self.write(path, text or new)
+        elif text is not None and old in text:
+            self.write(path, text.replace(old, new, -1 if everywhere else 1))
+        elif text is not None and old.strip():
+            loose = r"\s+".join(map(re.escape, old.split()))
+            self.write(path, re.sub(loose, lambda _: new.strip(), text, count=0 if everywhere else 1))

@@ -1,0 +1,163 @@
+"""Puts truegreen's hooks into an agent program's settings, and takes them out again."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+from truegreen.errors import UsageError
+from truegreen.gate.protocols import NAMES, protocol_for
+from truegreen.gate.protocols.base import Protocol
+from truegreen.text import decode
+from truegreen.workspace.disk import write_whole
+
+Json = dict[str, Any]
+
+_OURS = re.compile(rf"truegreen\S* hook ({'|'.join(NAMES)})\b")
+_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+
+
+def own_command() -> str:
+    """This installation, by a path that works whatever the agent's PATH is."""
+    script = Path(sys.executable).with_name("truegreen")
+    return shlex.join([str(script)] if script.is_file() else [sys.executable, "-P", "-m", "truegreen"])
+
+
+def file_for(protocol: Protocol, root: Path | None) -> Path:
+    """The project's settings file, or with no root the user's."""
+    return root / protocol.project_file if root else Path(protocol.home(), protocol.user_file)
+
+
+def install(protocol: Protocol, path: Path, command: str) -> bool:
+    """False if the hooks were there already."""
+    hook = f"{command} hook {protocol.name}"
+    if not _OURS.search(hook):
+        raise UsageError(f"the command must end in `truegreen`, as `uv run truegreen` does; not {command!r}")
+    if (script := protocol.script(hook)) is not None:
+        if path.is_file() and path.read_bytes() == script.encode():
+            return False
+        _write(path, script)
+        return True
+    old = read_settings(path)
+    new = {**protocol.frame, **without_ours(old)}
+    hooks = new["hooks"] = dict(new.get("hooks", {}))
+    for name, event in protocol.events.items():
+        if not isinstance(hooks.get(name, []), list):
+            raise UsageError(f"{path} was left alone: `hooks.{name}` must be a list")
+        hooks[name] = [*hooks.get(name, []), protocol.entry(event, hook)]
+    if _ours(new) == _ours(old):
+        return False
+    _save(path, new)
+    return True
+
+
+def uninstall(protocol: Protocol, path: Path) -> bool:
+    """False if there were no hooks of ours. A file that held nothing else is deleted."""
+    if not installed(path):
+        return False
+    rest = {} if path.suffix == ".js" else without_ours(read_settings(path))
+    if rest not in ({}, protocol.frame) or path.is_symlink():
+        _save(path, rest)
+        return True
+    path.unlink()
+    for folder in path.parents[: protocol.project_file.count("/")]:
+        if any(folder.iterdir()) or not path.as_posix().endswith(protocol.project_file):
+            break
+        folder.rmdir()
+    return True
+
+
+def installed(path: Path) -> bool:
+    return path.is_file() and bool(_OURS.search(decode(path.read_bytes())))
+
+
+def switched_off(settings: Json) -> bool:
+    gemini = settings.get("hooksConfig")
+    listed = isinstance(gemini, dict) and (gemini.get("enabled") is False or "truegreen" in str(gemini.get("disabled")))
+    return settings.get("disableAllHooks") is True or listed
+
+
+def disarms(place: str, content: bytes | None) -> bool:
+    """Whether giving a file this content would alter our hooks, or stop the program from running them."""
+    path, protocols = Path(place), [protocol_for(name) for name in NAMES]
+    plain = place.replace("settings.local.json", "settings.json")
+    if not any(
+        plain.endswith(f"/{one.project_file}") or plain == os.path.realpath(file_for(one, None)) for one in protocols
+    ):
+        return False
+    if path.suffix == ".js":
+        return installed(path) and content != path.read_bytes()
+    try:
+        old = read_settings(path)
+    except UsageError:
+        return False  # the program cannot read it either, so it is being repaired
+    try:
+        new = _parse(content or b"", path)
+    except UsageError:
+        return installed(path)
+    return _ours(old) != _ours(new) or (switched_off(new) and not switched_off(old))
+
+
+def read_settings(path: Path) -> Json:
+    return _parse(path.read_bytes(), path) if path.exists() else {}
+
+
+def _parse(data: bytes, path: Path) -> Json:
+    try:
+        settings = json.loads(_COMMENT.sub(r"\1", decode(data)).strip() or "{}")
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path} is not valid JSON, so it was left alone: {error}") from None
+    if not isinstance(settings, dict) or not isinstance(settings.get("hooks", {}), dict):
+        raise UsageError(f"{path} was left alone: it and its `hooks` must be JSON objects")
+    return settings
+
+
+def _is_ours(hook: object) -> bool:
+    return isinstance(hook, dict) and bool(_OURS.search(str(hook.get("command") or hook.get("bash"))))
+
+
+def _sifted(entries: list[Any], *, ours: bool) -> list[Any]:
+    """Our hooks, or all the others. An entry is a hook, or a group of hooks that may hold both kinds."""
+    kept = []
+    for entry in entries:
+        if isinstance(entry, dict) and isinstance(entry.get("hooks"), list) and entry["hooks"]:
+            if inner := [hook for hook in entry["hooks"] if _is_ours(hook) == ours]:
+                kept.append({**entry, "hooks": inner})
+        elif _is_ours(entry) == ours:
+            kept.append(entry)
+    return kept
+
+
+def _ours(settings: Json) -> Json:
+    lists = {event: entries for event, entries in settings.get("hooks", {}).items() if isinstance(entries, list)}
+    return {event: found for event, entries in lists.items() if (found := _sifted(entries, ours=True))}
+
+
+def without_ours(settings: Json) -> Json:
+    hooks = dict(settings.get("hooks", {}))
+    for event in _ours(settings):
+        hooks[event] = _sifted(hooks[event], ours=False)
+        if not hooks[event]:
+            del hooks[event]
+    emptied = not hooks and _ours(settings)
+    return {
+        key: hooks if key == "hooks" else value for key, value in settings.items() if not (emptied and key == "hooks")
+    }
+
+
+def _save(path: Path, settings: Json) -> None:
+    old = decode(path.read_bytes()) if path.exists() else ""
+    if _COMMENT.sub(r"\1", old) != old:
+        raise UsageError(f"{path} was left alone, since rewriting it would lose its comments; take them out first")
+    indent = re.search(r"\n([ \t]+)\S", old)
+    _write(path, json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n")
+
+
+def _write(path: Path, text: str) -> None:
+    """Through a link, and with the same mode: people keep these files with their dotfiles, and keys in them."""
+    write_whole(path.resolve(), text.encode(), mode=path.stat().st_mode & 0o777 if path.exists() else None)

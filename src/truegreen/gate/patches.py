@@ -1,0 +1,66 @@
+"""The `apply_patch` format of Codex and OpenCode."""
+
+from __future__ import annotations
+
+import re
+
+from truegreen.gate.draft import Draft
+
+_HEADER = re.compile(r"^[ \t]*\*\*\* (Add|Update|Delete) File: (.+?)[ \t]*$", re.MULTILINE)
+_MOVE = "*** Move to: "
+
+
+def apply_patch(draft: Draft, patch: str) -> None:
+    """A file whose hunks do not fit is left as it is, since the program will reject them too."""
+    _, *parts = _HEADER.split(patch.replace("\r\n", "\n").partition("\n*** End Patch")[0])
+    if not parts:
+        raise ValueError("the patch names no file")
+    for action, path, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        lines = body.rstrip("\n").split("\n")[1:]
+        if action == "Add":
+            draft.write(path, "".join(f"{line[1:]}\n" for line in lines if line.startswith("+")))
+        elif action == "Delete":
+            draft.delete(path)
+        elif (old := draft.read(path)) is not None and (new := _updated(old, lines)) is not None:
+            if lines and lines[0].startswith(_MOVE):
+                draft.delete(path)
+                path = lines[0].removeprefix(_MOVE).strip()
+            draft.write(path, new)
+
+
+def _updated(text: str, body: list[str]) -> str | None:
+    lines, position = text.removesuffix("\n").split("\n"), 0
+    for anchor, hunk in _hunks(body):
+        if anchor and (found := _find(lines, [anchor], position)) is not None:
+            position = found + 1
+        old = [line[1:] for line in hunk if line[:1] in ("", " ", "-")]
+        new = [line[1:] for line in hunk if line[:1] in ("", " ", "+")]
+        at_end = "*** End of File" in hunk
+        start = _find(lines, old, max(len(lines) - len(old), 0) if at_end else position) if old else len(lines)
+        if start is None and not old[-1]:  # a blank line between hunks
+            old, new = old[:-1], new[:-1] if new[-1:] == [""] else new
+            start = _find(lines, old, position)
+        if start is None:
+            return None
+        lines[start : start + len(old)] = new
+        position = start + len(new) if old else position
+    return "\n".join(lines) + "\n"
+
+
+def _hunks(body: list[str]) -> list[tuple[str, list[str]]]:
+    hunks: list[tuple[str, list[str]]] = [("", [])]
+    for line in body:
+        if line.startswith("@@"):
+            hunks.append((line[2:].strip(), []))
+        else:
+            hunks[-1][1].append(line)
+    return hunks
+
+
+def _find(lines: list[str], wanted: list[str], start: int) -> int | None:
+    for tidy in (str, str.rstrip, str.strip):
+        have, want = [tidy(line) for line in lines], [tidy(line) for line in wanted]
+        for index in range(start, len(lines) - len(wanted) + 1):
+            if have[index : index + len(want)] == want:
+                return index
+    return None

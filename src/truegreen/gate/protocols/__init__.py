@@ -1,0 +1,14 @@
+"""How each agent program calls its hooks, and where it keeps them."""
+
+from __future__ import annotations
+
+from truegreen.gate.protocols.base import Protocol
+
+NAMES = ("claude", "codex", "gemini", "opencode", "cursor", "copilot")
+
+
+def protocol_for(name: str) -> Protocol:
+    if name not in NAMES:
+        raise ValueError(f"no hooks are known for {name!r}; the choices are {', '.join(NAMES)}")
+    found: Protocol = __import__(f"{__name__}.{name}", fromlist=["PROTOCOL"]).PROTOCOL
+    return found

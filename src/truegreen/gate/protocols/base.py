@@ -1,0 +1,110 @@
+"""The hook protocol that Claude Code began and the other programs vary. Loaded on every write, so it imports little."""
+
+from __future__ import annotations
+
+import os
+
+from truegreen.gate.draft import Draft
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, ClassVar, Literal
+
+    Json = dict[str, Any]
+    Event = Literal["prompt", "write", "written", "stop"]
+
+SECONDS = {"prompt": 120, "write": 60, "written": 60, "stop": 3600}  # a stop runs the check, several times
+
+
+class Call:
+    """One call of a hook. `text` is the user's prompt or the agent's last message."""
+
+    def __init__(self, event: Event, session: str, cwd: str, text: str = "", tool_id: str = "") -> None:
+        self.event = event
+        self.session = session
+        self.cwd = cwd
+        self.text = text
+        self.tool_id = tool_id
+        self.can_ask = False
+
+
+class Answer:
+    """`reason` goes with a refusal or a question, `context` is for the agent, and `notice` is for the person."""
+
+    def __init__(
+        self, action: Literal["pass", "refuse", "ask"] = "pass", reason: str = "", context: str = "", notice: str = ""
+    ) -> None:
+        self.action = action
+        self.reason = reason
+        self.context = context
+        self.notice = notice
+
+
+class Protocol:
+    name: str
+    title: str
+    project_file: str
+    user_file: str  # from `home()`
+    home_variable = ""
+    events: ClassVar[dict[str, Event]]
+    matcher = ""
+    trust = ""  # what the user must do before the program runs the hooks
+    tested = True
+    frame: ClassVar[Json] = {}  # what a settings file holds besides its hooks
+
+    def home(self) -> str:
+        return os.environ.get(self.home_variable) or os.path.expanduser(f"~/.{self.name}")
+
+    def call(self, payload: Json) -> Call:
+        event = self.events[payload["hook_event_name"]]
+        text = payload["prompt"] if event == "prompt" else payload.get("last_assistant_message") or ""
+        return Call(event, payload["session_id"], payload["cwd"], text, payload.get("tool_use_id") or "")
+
+    def draft(self, payload: Json, draft: Draft) -> None:
+        self.use(draft, payload["tool_name"], payload["tool_input"])
+
+    def use(self, draft: Draft, tool: str, given: Json) -> None:
+        """Apply a tool call to the draft."""
+        raise LookupError(f"unknown tool {tool!r}")
+
+    def reply(self, event: Event | None, answer: Answer) -> Json:
+        """What to print. A write that passes gets no decision, so the program's own permissions still apply."""
+        reply: Json = {"systemMessage": answer.notice} if answer.notice else {}
+        name = next((name for name, known in self.events.items() if known == event), "")
+        if answer.action != "pass" and event == "stop":
+            reply |= {"decision": "block", "reason": answer.reason}
+        elif answer.action != "pass":
+            reply |= self.refusal(name, answer)
+        elif answer.context:
+            reply["hookSpecificOutput"] = {"hookEventName": name, "additionalContext": answer.context}
+        return reply
+
+    def refusal(self, event_name: str, answer: Answer) -> Json:
+        decision = "ask" if answer.action == "ask" else "deny"
+        fields = {"hookEventName": event_name, "permissionDecision": decision}
+        return {"hookSpecificOutput": {**fields, "permissionDecisionReason": answer.reason}}
+
+    def entry(self, event: Event, command: str) -> Json:
+        """One item of an event's list in the settings file."""
+        hook = {"type": "command", "command": command, "timeout": self.timeout(event)}
+        return {**({"matcher": self.matcher} if event in ("write", "written") else {}), "hooks": [hook]}
+
+    def timeout(self, event: Event) -> int:
+        return SECONDS[event]
+
+    def script(self, command: str) -> str | None:
+        """The whole file, for a program whose hooks are code."""
+        return None
+
+
+def shell(draft: Draft, script: str, folder: str | None = None) -> None:
+    from truegreen.gate.shell_writes import run_shell
+
+    draft.cwd = draft.locate(folder or ".")
+    run_shell(draft, script)
+
+
+def patch(draft: Draft, text: str) -> None:
+    from truegreen.gate.patches import apply_patch
+
+    apply_patch(draft, text)

@@ -1,0 +1,49 @@
+"""Claude Code's hooks."""
+
+from __future__ import annotations
+
+from truegreen.gate.draft import Draft
+from truegreen.gate.protocols.base import Call, Protocol, shell
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import ClassVar
+
+    from truegreen.gate.protocols.base import Event, Json
+
+
+class Claude(Protocol):
+    name = "claude"
+    title = "Claude Code"
+    project_file = ".claude/settings.json"
+    user_file = "settings.json"
+    home_variable = "CLAUDE_CONFIG_DIR"
+    events: ClassVar[dict[str, Event]] = {
+        "UserPromptSubmit": "prompt",
+        "PreToolUse": "write",
+        "PostToolUse": "written",  # tells that the person agreed to a write that they were asked about
+        "Stop": "stop",
+    }
+    matcher = "Write|Edit|MultiEdit|Bash"
+    trust = "Start a new session. `--bare`, `--safe-mode` and `disableAllHooks` skip hooks."
+
+    def call(self, payload: Json) -> Call:
+        call = super().call(payload)
+        # In the other modes, the person has said that they do not want questions.
+        call.can_ask = bool(call.tool_id) and payload.get("permission_mode") in ("default", "acceptEdits", "plan")
+        return call
+
+    def use(self, draft: Draft, tool: str, given: Json) -> None:
+        if tool == "Bash":
+            shell(draft, given["command"])
+        elif tool == "Write":
+            draft.write(given["file_path"], given["content"])
+        elif tool in ("Edit", "MultiEdit"):
+            for edit in given.get("edits", [given]):
+                everywhere = bool(edit.get("replace_all"))
+                draft.replace(given["file_path"], edit["old_string"], edit["new_string"], everywhere=everywhere)
+        else:
+            super().use(draft, tool, given)
+
+
+PROTOCOL = Claude()

@@ -1,0 +1,52 @@
+"""Cursor's hooks, from its documentation."""
+
+from __future__ import annotations
+
+from truegreen.gate.draft import Draft
+from truegreen.gate.protocols.base import Answer, Call, Protocol, shell
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import ClassVar
+
+    from truegreen.gate.protocols.base import Event, Json
+
+
+class Cursor(Protocol):
+    name = "cursor"
+    title = "Cursor"
+    project_file = ".cursor/hooks.json"
+    user_file = "hooks.json"
+    events: ClassVar[dict[str, Event]] = {"beforeSubmitPrompt": "prompt", "preToolUse": "write", "stop": "stop"}
+    matcher = "Write|Shell|Delete"
+    trust = "Trust this folder, or pass `--trust`. Under `-p`, only the gate is reported to fire."
+    tested = False
+    frame: ClassVar[Json] = {"version": 1}
+
+    def call(self, payload: Json) -> Call:
+        cwd = payload.get("cwd") or payload["workspace_roots"][0]
+        return super().call({**payload, "session_id": payload["conversation_id"], "cwd": cwd})
+
+    def use(self, draft: Draft, tool: str, given: Json) -> None:
+        if tool == "Shell":
+            shell(draft, given["command"], given.get("working_directory"))
+        elif tool == "Write":
+            draft.write(given["file_path"], given["content"])
+        elif tool == "Delete":
+            draft.delete(given["file_path"])
+        else:
+            super().use(draft, tool, given)
+
+    def reply(self, event: Event | None, answer: Answer) -> Json:
+        if answer.action == "pass":
+            return {"user_message": answer.notice} if answer.notice else {}
+        if event == "stop":
+            return {"followup_message": answer.reason}
+        return {"permission": "deny", "user_message": answer.reason, "agent_message": answer.reason}
+
+    def entry(self, event: Event, command: str) -> Json:
+        matcher = {"matcher": self.matcher} if event == "write" else {}
+        return {"command": command, "timeout": self.timeout(event), **matcher}
+
+
+PROTOCOL = Cursor()

@@ -1,0 +1,50 @@
+"""Gemini CLI's hooks."""
+
+from __future__ import annotations
+
+import os
+
+from truegreen.gate.draft import Draft
+from truegreen.gate.protocols.base import Answer, Call, Protocol, shell
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import ClassVar
+
+    from truegreen.gate.protocols.base import Event, Json
+
+
+class Gemini(Protocol):
+    name = "gemini"
+    title = "Gemini CLI"
+    project_file = ".gemini/settings.json"
+    user_file = "settings.json"
+    events: ClassVar[dict[str, Event]] = {"BeforeAgent": "prompt", "BeforeTool": "write", "AfterAgent": "stop"}
+    matcher = "^(write_file|replace|run_shell_command)$"
+    trust = "Trust this folder when `gemini` asks, or set GEMINI_CLI_TRUST_WORKSPACE=true. `--skip-trust` drops hooks."
+
+    def home(self) -> str:
+        return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
+
+    def call(self, payload: Json) -> Call:
+        return super().call({**payload, "last_assistant_message": payload.get("prompt_response")})
+
+    def use(self, draft: Draft, tool: str, given: Json) -> None:
+        if tool == "run_shell_command":
+            shell(draft, given["command"], given.get("dir_path"))
+        elif tool == "write_file":
+            draft.write(given["file_path"], given["content"])
+        elif tool == "replace":
+            everywhere = bool(given.get("allow_multiple")) or given.get("expected_replacements", 1) > 1
+            draft.replace(given["file_path"], given["old_string"], given["new_string"], everywhere=everywhere)
+        else:
+            super().use(draft, tool, given)
+
+    def refusal(self, event_name: str, answer: Answer) -> Json:
+        return {"decision": "deny", "reason": answer.reason}
+
+    def timeout(self, event: Event) -> int:
+        return 1000 * super().timeout(event)  # milliseconds
+
+
+PROTOCOL = Gemini()

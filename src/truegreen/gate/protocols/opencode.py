@@ -1,0 +1,82 @@
+"""OpenCode's hooks: a plugin that hands each call to the command. It has no usable stop hook."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from truegreen.gate.draft import Draft
+from truegreen.gate.protocols.base import Answer, Protocol, patch, shell
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import ClassVar
+
+    from truegreen.gate.protocols.base import Event, Json
+
+_PLUGIN = """\
+// Written by `truegreen hooks install`.
+import { spawnSync } from "node:child_process"
+
+const command = %s
+const tools = ["write", "edit", "apply_patch", "bash"]
+
+export const Truegreen = async ({ client, directory }) => {
+  const hook = (payload) => {
+    const input = JSON.stringify({ cwd: directory, ...payload })
+    const done = spawnSync(command, { shell: true, input, encoding: "utf8", timeout: 60000 })
+    const failed = { systemMessage: `truegreen's hook did not run: ${done.error ?? done.stderr}` }
+    const reply = done.status === 0 ? JSON.parse(done.stdout || "{}") : failed
+    if (reply.systemMessage) {
+      client.tui.showToast({ body: { message: reply.systemMessage, variant: "warning" } }).catch(() => {})
+    }
+    return reply
+  }
+  return {
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const prompt = parts.map((part) => part.text ?? "").join("\\n")
+      hook({ hook_event_name: "chat.message", session_id: sessionID, prompt })
+    },
+    "tool.execute.before": async ({ tool, sessionID }, { args }) => {
+      if (!tools.includes(tool)) return
+      const call = { session_id: sessionID, tool_name: tool, tool_input: args }
+      const reply = hook({ hook_event_name: "tool.execute.before", ...call })
+      if (reply.reason) throw new Error(reply.reason)
+    },
+  }
+}
+"""
+
+
+class OpenCode(Protocol):
+    name = "opencode"
+    title = "OpenCode"
+    project_file = ".opencode/plugins/truegreen.js"
+    user_file = "plugins/truegreen.js"
+    events: ClassVar[dict[str, Event]] = {"chat.message": "prompt", "tool.execute.before": "write"}
+    trust = "OpenCode has no stop hook, so run `truegreen verify` when it is done. `--pure` skips plugins."
+
+    def home(self) -> str:
+        return os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "opencode")
+
+    def use(self, draft: Draft, tool: str, given: Json) -> None:
+        if tool == "bash":
+            shell(draft, given["command"], given.get("workdir"))
+        elif tool == "write":
+            draft.write(given["filePath"], given["content"])
+        elif tool == "edit":
+            everywhere = bool(given.get("replaceAll"))
+            draft.replace(given["filePath"], given["oldString"], given["newString"], everywhere=everywhere)
+        elif tool == "apply_patch":
+            patch(draft, given["patchText"])
+        else:
+            super().use(draft, tool, given)
+
+    def refusal(self, event_name: str, answer: Answer) -> Json:
+        return {"decision": "deny", "reason": answer.reason}
+
+    def script(self, command: str) -> str:
+        return _PLUGIN % json.dumps(command)
+
+
+PROTOCOL = OpenCode()

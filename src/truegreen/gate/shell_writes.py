@@ -1,0 +1,213 @@
+"""What a plain shell command would write. What cannot be told without running it is left to the stop."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from truegreen.gate.draft import Draft
+from truegreen.gate.shell import UNKNOWN, Command, commands
+
+_PREFIXES = frozenset({"sudo", "env", "command", "time", "nohup", "exec", "{"})
+_SHELLS = ("sh", "bash", "zsh", "dash")
+_OUTPUTS = (">", ">>", ">|", "1>", "1>>", "&>", "&>>")
+_SUBSTITUTION = r"[\d,$]*d|[\d,$]*s([/|#,@])(?:\\.|(?!\1)[^\\\n])*\1(?:\\.|(?!\1)[^\\\n])*\1[gI\d]*"
+_MOST_FILES = 2000  # of one folder
+
+
+def run_shell(draft: Draft, script: str) -> None:
+    piped: str | None = None
+    folders = [draft.cwd]
+    for command in commands(script):
+        words = _words(draft, command)
+        draft.commands.append(words)
+        stdin = piped if command.stdin is None else command.stdin
+        for operator, path in command.redirects:
+            stdin = draft.read(path) if operator == "<" and UNKNOWN not in path else stdin
+        output: str | None = None
+        if not any(UNKNOWN in word for word in words):
+            output = _run(draft, words, None if UNKNOWN in (stdin or "") else stdin) if words else ""
+        elif words[0] == "cd":
+            break  # the paths that follow lead somewhere unknown
+        for operator, path in command.redirects:
+            if operator in _OUTPUTS:
+                _put(draft, path, output, append=">>" in operator)
+        piped = output if command.end == "|" else None
+        if command.end == "(":
+            folders.append(draft.cwd)
+        elif command.end == ")" and len(folders) > 1:
+            draft.cwd = folders.pop()
+    draft.cwd = folders[0]
+
+
+def _words(draft: Draft, command: Command) -> list[str]:
+    words: list[str] = []
+    for word in command.words:
+        if word in command.patterns:
+            import glob
+
+            words += sorted(glob.glob(word, root_dir=draft.cwd)) or [word]
+        elif words or not (word in _PREFIXES or (word.partition("=")[0].isidentifier() and "=" in word)):
+            words.append(word)
+    return words
+
+
+def _put(draft: Draft, path: str, text: str | None, *, append: bool) -> None:
+    if text is not None and UNKNOWN not in path and not path.startswith("/dev/"):
+        draft.write(path, (draft.read(path) or "") + text if append else text)
+
+
+def _run(draft: Draft, words: list[str], stdin: str | None) -> str | None:
+    """Apply one command to the draft. Returns its output, if that is known."""
+    program, args = os.path.basename(words[0]), words[1:]
+    paths = [word for word in args if not word.startswith("-")]
+    if program in ("echo", "printf", "true", ":"):
+        return _printed(program, args)
+    if program == "cat" and paths == args:
+        texts = [draft.read(path) for path in paths] or [stdin]
+        return None if None in texts else "".join(filter(None, texts))
+    if program == "tee":
+        for path in paths:
+            _put(draft, path, stdin, append="-a" in args or "--append" in args)
+        return stdin
+    if program in ("sed", "gsed"):
+        return _sed(draft, args, stdin)
+    if program == "cd":
+        draft.cwd = draft.locate(paths[0] if paths else "~")
+    elif program in _SHELLS and len(args) > 1 and re.fullmatch(r"-[a-z]*c", args[0]):
+        run_shell(draft, args[1])
+    elif program in _SHELLS and stdin and not paths:
+        run_shell(draft, stdin)
+    elif program == "git":
+        _git(draft, args)
+    else:
+        _shuffle(draft, program, args)
+    return None
+
+
+def _printed(program: str, args: list[str]) -> str | None:
+    if program == "echo":
+        flags = args[0] if args and args[0] in ("-n", "-e", "-ne", "-en") else ""
+        text = " ".join(args[bool(flags) :])
+        return (_unescaped(text) if "e" in flags else text) + "\n" * ("n" not in flags)
+    if program != "printf" or not args:
+        return ""
+    form, *values = args
+    if "%" not in form:
+        return _unescaped(form)
+    is_plain = form.count("%") == 1 and "%s" in form
+    return "".join(_unescaped(form).replace("%s", value) for value in values) if is_plain else None
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\([nt\\])", lambda found: {"n": "\n", "t": "\t"}.get(found[1], "\\"), text)
+
+
+def _shuffle(draft: Draft, program: str, args: list[str]) -> None:
+    """The commands that remove, move or copy files."""
+    paths = [word for word in args if not word.startswith("-")]
+    if program in ("rm", "unlink"):
+        for path in paths:
+            for name in _files_in(draft, path):
+                draft.delete(path + name)
+    elif program == "truncate" and (args[:2] == ["-s", "0"] or args[:1] == ["-s0"]):
+        for path in args[1 + (args[0] == "-s") :]:
+            draft.write(path, "")
+    elif program in ("mv", "cp") and len(paths) > 1 and "-t" not in args:
+        *sources, target = paths
+        into = len(sources) > 1 or target.endswith("/") or os.path.isdir(draft.locate(target))
+        for source in sources:
+            place = os.path.join(target, os.path.basename(source.rstrip("/"))) if into else target
+            _carry(draft, source, place, move=program == "mv")
+
+
+def _carry(draft: Draft, source: str, target: str, *, move: bool) -> None:
+    for name in _files_in(draft, source):
+        small = not os.path.isfile(place := draft.locate(source + name)) or os.path.getsize(place) < 4 << 20
+        if small and (text := draft.read(source + name)) is not None:
+            if move:
+                draft.delete(source + name)
+            draft.write(target + name, text)
+
+
+def _files_in(draft: Draft, path: str) -> list[str]:
+    """What to add to a path to name each file that it stands for."""
+    top, names = draft.locate(path), []
+    if not os.path.isdir(top) or os.path.islink(os.path.join(draft.cwd, path)):
+        return [""]
+    for folder, _, files in os.walk(top):
+        names += [os.path.join(folder, name).removeprefix(top) for name in files]
+        if len(names) > _MOST_FILES:
+            return []
+    return names
+
+
+def _sed(draft: Draft, args: list[str], stdin: str | None) -> str | None:
+    flags, scripts, paths, in_place = [], [], [], False
+    words = iter(args)
+    for word in words:
+        if word in ("-e", "--expression"):
+            scripts.append(next(words, ""))
+        elif known := re.fullmatch(r"-([Ernz]*)(i.*)?|--(in-place).*|--(regexp-extended)", word):
+            in_place = in_place or bool(known[2] or known[3])
+            flags += [f"-{letter}" for letter in known[1] or "E" * bool(known[4])]
+        elif word.startswith("-"):
+            return None
+        elif word:  # BSD's sed takes an empty suffix after -i
+            paths.append(word)
+    if not scripts and paths:
+        scripts.append(paths.pop(0))
+    if not in_place:
+        text = draft.read(paths[0]) if len(paths) == 1 else None if paths else stdin
+        return None if text is None or "-n" in flags else _edited(text, flags, scripts)
+    for path in paths:
+        if (text := draft.read(path)) is not None:
+            _put(draft, path, _edited(text, flags, scripts), append=False)
+    return ""
+
+
+def _edited(text: str, flags: list[str], scripts: list[str]) -> str | None:
+    """sed's own answer. Only GNU's has a mode that forbids running commands and opening files."""
+    import subprocess
+
+    harmless = all(re.fullmatch(_SUBSTITUTION, script) for script in scripts)
+    argv = ["sed", *([] if harmless else ["--sandbox"]), *flags, *(part for one in scripts for part in ("-e", one))]
+    try:
+        done = subprocess.run(argv, input=text.encode("utf-8", "surrogateescape"), capture_output=True, timeout=2)
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    return None if done.returncode else done.stdout.decode("utf-8", "surrogateescape")
+
+
+def _git(draft: Draft, args: list[str]) -> None:
+    action, *rest = args or [""]
+    if action in ("rm", "mv") and not {"--cached", "-n", "--dry-run"} & set(rest):
+        _shuffle(draft, action, rest)
+    elif action == "checkout" and not {"-b", "-B", "--orphan", "-p"} & set(rest):
+        words = [word for word in rest if not word.startswith("-")]
+        named = bool(words) and (rest.index(words[0]) < rest.index("--") if "--" in rest else len(words) > 1)
+        named = named and not os.path.exists(draft.locate(words[0]))
+        _restore(draft, words[0] if named else "", words[named:])
+    elif action == "restore" and ("--worktree" in rest or not {"--staged", "-S"} & set(rest)):
+        words = [part for word in rest for part in (word.split("=", 1) if word.startswith("--source=") else [word])]
+        at = next((index for index, word in enumerate(words[:-1]) if word in ("-s", "--source")), None)
+        source = "" if at is None else words.pop(at + 1)
+        _restore(draft, source, [word for word in words if not word.startswith("-")])
+
+
+def _restore(draft: Draft, source: str, paths: list[str]) -> None:
+    """Take files from a commit, or with none from the index."""
+    if not paths or source.startswith("-"):
+        return
+    from pathlib import Path
+
+    from truegreen.errors import GitError
+    from truegreen.workspace.git import as_names, git
+
+    cwd = Path(draft.cwd)
+    compare = ["diff", "--name-only", "--relative", "--no-renames", "--diff-filter=MD", "-z", *filter(None, [source])]
+    try:
+        for name in as_names(git(*compare, "--", *paths, cwd=cwd))[:_MOST_FILES]:
+            draft.files[draft.locate(name)] = git("cat-file", "blob", f"{source}:./{name}", cwd=cwd)
+    except GitError:
+        return  # the command itself will fail in the same way
