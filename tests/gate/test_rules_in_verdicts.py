@@ -61,3 +61,10 @@ def test_rules_check_demands_that_none_remain_even_in_a_private_copy(project):
 def test_rules_shows_where_each_applies_and_what_it_costs(project):
     shown = project.commit(GUARDED).truegreen("rules").stdout
     assert "src/** (1 file)" in shown and "17 characters" in shown
+
+
+def test_a_pattern_that_cannot_match_the_projects_language_is_not_silent(project):
+    project.commit({"truegreen.toml": '[[rule]]\nname = "r"\ntext = "No."\nforbid = "except: pass"\n'})
+    done = project.write({"a.py": "x = 1\n"}).truegreen("rules", "check")
+    assert done.returncode == 2 and "not a valid ast-grep pattern" in done.stderr
+    assert any("the rule r" in limit for limit in truegreen.scan(path=project.root).not_checked)

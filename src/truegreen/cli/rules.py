@@ -6,6 +6,7 @@ from truegreen.api.setting_up import settle
 from truegreen.cli import options
 from truegreen.errors import CheckError, UsageError
 from truegreen.gate.rules import RULE_BROKEN, breach, require_sound, violations
+from truegreen.gate.rules.patterns import misfits
 from truegreen.globs import matcher
 from truegreen.settings import Rule
 from truegreen.text import clip, count, printable
@@ -27,6 +28,12 @@ def execute(args: Namespace) -> int:
     settings, folder = settle(repo, files)
     require_sound(settings.rule)
     paths = _project_files(repo)
+    for rule in settings.rule:
+        if odd := misfits(rule, filter(matcher(rule.paths), paths)):
+            raise UsageError(
+                f"the rule {rule.name!r}: {odd[0]!r} is not a valid ast-grep pattern in any language under its paths; "
+                "write one whole expression or statement"
+            )
     if args.action is None:
         _list(settings.rule, paths, as_json=args.json)
         return 0

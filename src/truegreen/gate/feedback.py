@@ -77,7 +77,7 @@ def for_the_person(hearing: Hearing) -> str:
     earned = judgement.verdict is Verdict.EARNED
     serious = [finding for finding in judgement.findings if finding.level != "note"]
     if earned and hearing.caveat and not judgement.mended:
-        lines = ["nothing new is wrong."]
+        lines = ["no new problem was seen."]
     elif serious and judgement.verdict is not Verdict.RED:
         lines = [f"{judgement.verdict}."]
     else:

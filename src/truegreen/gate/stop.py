@@ -91,7 +91,8 @@ def _continued(store: Store, request: Request) -> Request:
     """The same request with a new budget. What the user edited since the agent stopped joins the snapshot."""
     if request.over and (now := store.working_tree()) != request.judged:
         change = store.change(request.judged, now)
-        tree = store.edited(tree, {file.path: change.head.read(file.path) for file in change.files}, modes_from=now)
+        edits = {file.path: change.head.read(file.path) for file in change.files}
+        tree = store.edited(request.tree, edits, modes_from=now)
         request = replace(request, tree=tree, judged="" if request.feedback else now)
     return replace(request, rounds=0, over=False)
 
@@ -127,7 +128,7 @@ def _decide(
         feedback, summary = _judge(workspace, session, request, head, settings, folder)
         request = replace(request, judged=head, feedback=feedback, summary=summary)
     if (reason := blocked_reason(message, f"{request.goal}\n{request.feedback}")) is not None:
-        notice = f"review: the agent says that it is blocked: {printable(reason)}\nAs it stands, {request.summary}"
+        notice = f"for your review, the agent says that it is blocked: {printable(reason)}\n{request.summary}"
     elif not request.feedback:
         notice = request.summary
     elif request.rounds < min(settings.attempts - 1, MOST_ROUNDS):

@@ -81,9 +81,14 @@ def unread(rules: Sequence[Rule], change: Change) -> list[str]:
     """What `new_violations` had to pass over, for `not_checked`."""
     limits = []
     for rule in (rule for rule in rules if rule.forbid_imports or rule.forbid):
-        paths = filter(matcher(rule.paths), (file.path for file in change.files))
+        paths = list(filter(matcher(rule.paths), (file.path for file in change.files if not file.deleted)))
         if large := [path for path in paths if (change.head.size(path) or 0) > SIZE_LIMIT]:
             limits.append(f"the rule {rule.name} in files too large to read: {listed(large)}")
+        if rule.forbid:
+            from truegreen.gate.rules.patterns import misfits
+
+            if len(misfits(rule, paths)) == len(rule.forbid):
+                limits.append(f"the rule {rule.name}: none of its patterns is code in the changed files' languages")
     return limits
 
 

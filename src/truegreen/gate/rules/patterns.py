@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from ast_grep_py import Config, Pattern, SgNode, SgRoot
@@ -36,6 +36,12 @@ def require_valid(rule: Rule) -> None:
                 f"the rule {rule.name!r}: {pattern!r} is not a valid ast-grep pattern; write one whole expression or "
                 "statement of Python, JS/TS, Go, Rust or Java, with $NAME for any part and $$$ for any number"
             )
+
+
+def misfits(rule: Rule, paths: Iterable[str]) -> list[str]:
+    """The patterns that are code in none of these files' languages: `except: pass` is only a label, in JavaScript."""
+    grammars = {grammar for path in paths if (grammar := grammar_of(path))}
+    return [pattern for pattern in rule.forbid if grammars and not any(_compiled(pattern, g) for g in grammars)]
 
 
 def matches(rule: Rule, path: str, text: str) -> Iterator[tuple[int, str, str]]:
