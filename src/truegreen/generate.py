@@ -12,6 +12,7 @@ from truegreen.agents import Agent, Failure, Reply, Task
 from truegreen.blocked import blocked_reason
 from truegreen.errors import AgentError
 from truegreen.evidence import scrub
+from truegreen.gate import in_run
 from truegreen.records.log import RunLog
 from truegreen.records.model import Attempt
 from truegreen.text import clip
@@ -64,14 +65,18 @@ class Generator:
     def _call(self, prompt: str, number: int, start: str, tree: str) -> tuple[Reply, str]:
         self._log.say("generate", f"{self._agent.name} is working")
         task = self._task(prompt, number, self._stage.set(self._copy, tree, agent=self._agent))
+        record, folder = self._log.record, self._stage.folder
+        gate = in_run.prepare(self._agent, task.scratch, self._copy.root, folder, record.settings, record.goal)
         self._copy.claim(start, self._log.unfinished(number))
         known = len(self._stage.guard.refusals)
         try:
-            reply = self._agent.work(task)
+            reply = self._agent.work(replace(task, gate=gate))
         except BaseException:
             self._copy.rescue()
             raise
         self._log.charge(reply)
+        for notice in in_run.notices(task.scratch, reply) if gate else ():
+            self._log.say("notice", _safe(notice))
         if refused := list(self._stage.guard.refusals)[known:]:
             self._log.say("notice", f"the sealed network refused {_safe(', '.join(refused))}; see --allow-host")
         if number == 1 and reply.cost is None and reply.input_tokens is not None:
