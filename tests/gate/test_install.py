@@ -1,0 +1,84 @@
+"""`truegreen hooks install`, `status` and `uninstall`."""
+
+import json
+import subprocess
+
+import pytest
+
+from truegreen.cli import main
+from truegreen.gate.install import disarms
+from truegreen.gate.protocols import NAMES, protocol_for
+
+FILE = ".claude/settings.json"
+THEIRS = {"model": "opus", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "truegreen scan"}]}]}}
+
+
+@pytest.fixture
+def hooks(billing, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(billing.root)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for name in ("XDG_CONFIG_HOME", "GEMINI_CLI_HOME", "TRUEGREEN_ATTEMPT"):
+        monkeypatch.delenv(name, raising=False)
+
+    def run(*args, code=0):
+        assert main(["hooks", *args]) == code
+        return " ".join("".join(capsys.readouterr()).split())
+
+    return run
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_installing_twice_and_uninstalling_leaves_no_trace(hooks, billing, name):
+    before, protocol = billing.state(), protocol_for(name)
+    said = hooks("install", name)
+    assert protocol.trust in said
+    assert ("untested" in said) == (name in ("cursor", "copilot"))
+    once = billing.state()
+    assert "already" in hooks("install", name)
+    assert billing.state() == once
+    assert disarms(str(billing.root / protocol.project_file), None)
+    hooks("uninstall")
+    assert billing.state() == before
+
+
+def test_other_settings_and_hooks_are_kept(hooks, billing):
+    billing.write({FILE: json.dumps(THEIRS, indent=4) + "\n"})
+    before = billing.read(FILE)
+    hooks("install", "claude", "--command", "uv run truegreen")
+    hooks("install", "claude")
+    merged = json.loads(billing.read(FILE))
+    assert (len(merged["hooks"]["Stop"]), "uv run" in billing.read(FILE)) == (2, False)
+    assert not disarms(str(billing.root / FILE), json.dumps({**merged, "model": "sonnet"}).encode())
+    assert disarms(str(billing.root / FILE), billing.read(FILE).replace("Write|", "").encode())
+    hooks("uninstall", "claude")
+    assert billing.read(FILE) == before
+
+
+def test_the_users_linked_settings_stay_linked_and_private(hooks, tmp_path):
+    (kept := tmp_path / "dotfile.json").write_text("{}")
+    kept.chmod(0o600)
+    (link := tmp_path / "home" / FILE).parent.mkdir(parents=True)
+    link.symlink_to(kept)
+    hooks("install", "claude", "--user")
+    assert (link.is_symlink(), kept.stat().st_mode & 0o777, "hook claude" in kept.read_text()) == (True, 0o600, True)
+
+
+@pytest.mark.parametrize("text", ["{", "[]", '{"hooks": {"Stop": 1}}', "// mine\n{}"])
+def test_a_file_that_cannot_be_merged_is_left_alone(hooks, billing, text):
+    billing.write({FILE: text})
+    assert "left alone" in hooks("install", "claude", code=2)
+    assert billing.read(FILE) == text
+
+
+def test_status_tells_whether_the_hooks_have_fired(hooks, billing):
+    hooks("install", "codex")
+    assert "gate: has never fired" in hooks("status")
+    [entry] = json.loads(billing.read(".codex/hooks.json"))["hooks"]["PreToolUse"]
+    call = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(billing.root), "tool_name": "Bash"}
+    for given in ({"command": "ls"}, {}):
+        payload = json.dumps({**call, "tool_input": given}).encode()
+        subprocess.run(entry["hooks"][0]["command"], shell=True, input=payload, capture_output=True, check=True)
+    said = hooks("status")
+    assert "gate: fired 2 times" in said
+    assert "stop hook: has never fired" in said
+    assert "1 call went unchecked" in said
