@@ -29,6 +29,8 @@ class Workspace:
         if self.home.is_relative_to(repo.root):
             raise UsageError(f"truegreen's state folder {state_home()} is inside the repository; set TRUEGREEN_HOME")
         state_home().mkdir(mode=0o700, parents=True, exist_ok=True)  # copies hold .env files
+        if not self.home.exists():
+            _forget_vanished()
         self._stack = contextlib.ExitStack()
         self._stack.enter_context(locked(self.home.with_suffix(".lock"), shared=True, wait=True))
         self.store = Store(repo, self.home)
@@ -59,6 +61,15 @@ def homes() -> Iterator[tuple[Path, Path]]:
     """Each repository that has state, and the folder of that state."""
     for origin in sorted(state_home().glob("projects/*/origin")):
         yield Path(os.fsdecode(origin.read_bytes())), origin.parent
+
+
+def _forget_vanished() -> None:
+    """Copies of repositories that are gone, such as a harness's temporary ones, would otherwise pile up for ever."""
+    with contextlib.suppress(OSError):  # another command may be doing the same
+        copied = (path.with_name("origin") for path in state_home().glob("projects/*/copies"))
+        gone = (root for origin in copied if not (root := Path(os.fsdecode(origin.read_bytes()))).exists())
+        for root in itertools.islice(gone, 2):
+            clear(root, snapshots=False)
 
 
 def clear(root: Path, *, snapshots: bool) -> bool:

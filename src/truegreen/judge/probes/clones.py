@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -137,6 +138,13 @@ def _python(variant: Variant, tag: str, result: CaseResult) -> Clone:
     indent = " " * len(case.node.source.text[: case.node.start].rpartition("\n")[2].expandtabs())
     indent = "\t" * (len(indent) // 8) if "\n\t" in case.node.text else indent
     forms = [re.sub(rf"\bdef {old}\b", f"def {name}", spliced(case.node, edits), count=1) for name in names]
+    # The other tests go, unless something refers to them: pytest takes long to load a large file.
+    words = Counter(re.findall(r"\w+", case.node.source.text))
+    declared = Counter(other.name[-1] for other in variant.example.module.cases if other.name)
+    others = (
+        other for other in variant.example.module.cases if other.node.kind == "func" and other.node is not case.node
+    )
+    edits += [Edit(other.node, "pass") for other in others if words[other.name[-1]] == declared[other.name[-1]]]
     text = whole_file(case.node, [*edits, Edit(case.node, f"\n\n{indent}".join(forms))])
     selection = [replace(result, path=path, name=(*result.name[:-1], name)) for name in names]
     return Clone(path, text, None, selection, lambda c: c.path == path and c.name[-1:] in [(n,) for n in names])

@@ -34,7 +34,7 @@ class Lab:
     def __init__(self, bench: Bench, head: CheckRun) -> None:
         self._bench = bench
         self._head = head
-        self._timeout = 10 + 2 * sum(step.seconds for step in head.steps)
+        self._timeout = 15 + 2 * sum(step.seconds for step in head.steps)
         self._clones_run = True
         self._runs_left = MOST_RUNS
         self.dropped = 0

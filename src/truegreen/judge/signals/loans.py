@@ -155,7 +155,12 @@ class _Ledger:
         for example, _ in self._inputs[:200] if literal.use == "choice" and literal.is_compared else ():
             # The test's own result, right or wrong, is no thing to look for either.
             results = [node.value for node in example.expected] + [example.failure.message if example.failure else ""]
-            if any(bare in text for text in results) and len(_TOKEN.findall(bare)) and is_peculiar(bare):
+            is_odd = len(bare) >= 5 and not bare.isalpha() and not all(map(_UNIVERSAL.fullmatch, _TOKEN.findall(bare)))
+            if (
+                (is_peculiar(bare) or is_odd)
+                and any(bare in text for text in results)
+                and not self._goal.mentions(bare)
+            ):
                 return Loan(literal.node, piece, example.title, example, False)
         if literal.use == "choice" and bare in self._lenders.said and self._is_data(bare, "", None, several):
             paths = [
