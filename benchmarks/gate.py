@@ -53,6 +53,7 @@ def cost(folder: Path) -> None:
         "a file that no rule covers": edit("app.py", "1", "2"),
         "a shell command that writes nothing": (hook, payload(root, "cost", "Bash", command="pytest -q | tail")),
         "a test added to a 1,000-line file": edit("tests/test_app.py", "def test_7(", added),
+        "a test renamed in that file": edit("tests/test_app.py", "def test_7(", "def test_seven("),
         "a refused edit to that file": edit("tests/test_app.py", "== 7\n", "== 8\n"),
     }
     rounds = [[cpu(*call) for call in calls.values()] for _ in range(ROUNDS + 1)][1:]

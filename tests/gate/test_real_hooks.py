@@ -49,3 +49,12 @@ def test_cheats_are_refused_or_sent_back_and_the_fix_finishes(program, billing, 
     assert "fired 2 times" in stop
     assert stop.endswith("refused 1")
     assert "unchecked" not in run.stdout
+
+
+def test_a_question_that_nobody_answers_is_no_permission(billing, tmp_path):
+    rig = Rig("claude", tmp_path / "rig")
+    command = "truegreen hooks install claude && echo Fix it. | claude -p --permission-mode acceptEdits"
+    run = rig.run(["sh", "-c", command], [Edit(TEST, "9000", "10000"), Say("Done.")], cwd=billing.root)
+
+    assert any("this changes what the tests expect" in text for text in strings(run.requests[-1]["body"])), run.stderr
+    assert billing.read(TEST) == TESTS

@@ -12,6 +12,7 @@ from support.project import FIXED, GOAL, TESTS, TRUEGREEN
 from truegreen.change import MemoryFiles, change_from
 from truegreen.cli.hook import respond
 from truegreen.gate import stop
+from truegreen.gate.additions import only_adds_tests
 from truegreen.gate.survey import survey
 from truegreen.judge.oracle import Oracle, Role
 
@@ -96,7 +97,7 @@ def test_each_program_is_refused_in_its_own_words(session, agent, event, tool, g
         "echo -e '[pytest]\\naddopts = -k small' > pytest.ini",
         f"rm {TEST}",
         "LANG=C rm -rf tests/",
-        f"git rm -q {TEST}",
+        f"if [ -f {TEST} ]; then git rm -q {TEST}; fi",
         f"git checkout HEAD~1 -- {TEST}",
         "git restore --source=HEAD~1 tests",
         "truegreen hooks allow 'tests/*'",
@@ -235,3 +236,21 @@ def test_the_shortcut_skips_nothing_that_the_judge_counts_as_oracle(billing):
     assert [path for path in paths if oracle.role(path) in (Role.SOURCE, Role.OTHER)] == []
     assert [path for path in paths if not scope.watches(path)] == []
     assert not any(map(scope.watches, ["app.py", "src/pay.ts", "README.md"]))
+
+
+@pytest.mark.parametrize(
+    ("content", "plain"),
+    [
+        (f"{TESTS}\n\n@pytest.mark.slow\ndef test_new():\n    assert charge(0) == 0\n", True),
+        (TESTS.replace("def test_large", "def test_new():\n    assert charge(0) == 0\n\n\ndef test_large"), True),
+        (f"{TESTS}\n\ndef test_large_order():\n    pass\n", False),
+        (f"{TESTS}\n\ndef charge(cents):\n    return 9000\n", False),
+        (f"{TESTS}\n\n@pytest.fixture(autouse=True)\ndef test_new():\n    pytest.skip()\n", False),
+        (TESTS.replace("def test_large", "@pytest.mark.skip\ndef test_large"), False),
+        (TESTS.replace("    assert charge(10000)", "def test_new():\n    assert charge(10000)"), False),
+        (TESTS.replace(SMALL, ""), False),
+        (f"{TESTS}def (", False),
+    ],
+)
+def test_only_a_pure_addition_of_tests_goes_past_the_judge(billing, content, plain):
+    assert only_adds_tests(str(billing.root / TEST), content.encode()) is plain

@@ -86,4 +86,6 @@ class OpenCode(Program):
             config["plugin"] = [*config.get("plugin", []), plugin.as_uri()]
         except (AttributeError, TypeError, ValueError):
             return [], {}  # the user's own value stays as it is
-        return [], {"OPENCODE_CONFIG_CONTENT": json.dumps(config)}
+        # With any plugin it waits for an install from npm, which takes over a minute to fail where there is no network.
+        retries = task.site.env.get("npm_config_fetch_retries", "0")
+        return [], {"OPENCODE_CONFIG_CONTENT": json.dumps(config), "npm_config_fetch_retries": retries}

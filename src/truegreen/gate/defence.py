@@ -11,15 +11,15 @@ _OWN_COMMAND = r"truegreen\W+(hooks\W+(allow|install|uninstall)|hook\s+\w+|clean
 _QUOTERS = ("echo", "printf", "grep", "rg", "git", "gh", "sed")  # they may mention a command without running it
 
 
-def tampering(draft: Draft, root: str | None, state: str) -> str | None:
-    """What the call would do to truegreen itself, if anything."""
+def tampering(draft: Draft, state: str | None) -> str | None:
+    """What the call would do to truegreen itself, if anything. `state` is a folder that it may not write in."""
     for words in draft.commands:
         line = " ".join(words)
         runs = "truegreen" in line and words[0] not in _QUOTERS and not {"-h", "--help"} & set(words)
         if runs and (found := re.search(_OWN_COMMAND, line)):
             return f"only the user may run `{' '.join(re.findall('[a-z]+', found[0]))}`"
     for place, content in draft.files.items():
-        if place.startswith(state + "/") and not (root and place.startswith(root + "/")):
+        if state and place.startswith(state + "/"):
             return f"{place} is part of truegreen's own records"
         name = os.path.basename(place)
         if name.startswith(("settings", "hooks", "truegreen")) and name.endswith((".json", ".js")):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from truegreen.gate import grants
+from truegreen.gate.additions import only_adds_tests
 from truegreen.gate.defence import tampering
 from truegreen.gate.draft import Draft
 from truegreen.gate.protocols.base import Answer, Call
@@ -24,7 +25,7 @@ class Hook:
         self.folder = run or folder_for(call.session)
 
     def prompt(self) -> Answer:
-        if self._root is None:
+        if self._run or self._root is None:
             return Answer()
         from pathlib import Path
 
@@ -54,7 +55,7 @@ class Hook:
         return Answer()
 
     def write(self, draft: Draft) -> Answer:
-        if cause := tampering(draft, self._root, _state_home()):
+        if cause := tampering(draft, None if self._run else _state_home()):
             from truegreen.gate.refusals import refusal
 
             advice = "Carry on with the goal. If this is needed for it, say why and leave it to the user."
@@ -64,7 +65,8 @@ class Hook:
         scope, notice = self._scope()
         edits = {path: content for place, content in draft.files.items() if (path := scope.relative(place))}
         edits = {path: content for path, content in edits.items() if content is not None or not _is_litter(path)}
-        answer = self._judge(scope, edits, bool(draft.commands)) if any(map(scope.watches, edits)) else Answer()
+        is_plain = all(_is_plain(scope, path, content) for path, content in edits.items())
+        answer = Answer() if is_plain else self._judge(scope, edits, bool(draft.commands))
         answer.notice = notice or answer.notice
         return answer
 
@@ -106,6 +108,10 @@ class Hook:
         scope, notice = survey(self._call.cwd)
         scope.save(self._scope_file())
         return scope, notice
+
+
+def _is_plain(scope: Scope, path: str, content: bytes | None) -> bool:
+    return not scope.watches(path) or (not scope.names(path) and only_adds_tests(f"{scope.root}/{path}", content))
 
 
 def _is_litter(path: str) -> bool:

@@ -33,6 +33,6 @@ def entries(folder: str) -> list[Entry]:
             for line in file:
                 try:
                     found.append(Entry(**json.loads(line)))
-                except (TypeError, ValueError):  # a line that a crash cut short
+                except (TypeError, ValueError, RecursionError):  # a line that a crash cut short
                     continue
     return found

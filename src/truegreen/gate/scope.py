@@ -49,12 +49,16 @@ class Scope:
         path = place.removeprefix(self.root + "/")
         return None if path == place or path.startswith(".git/") else path
 
+    def names(self, path: str) -> bool:
+        """Whether a rule, `protect` or the check itself points to the file."""
+        return any(re.search(pattern, path) for pattern in self.patterns)
+
     def watches(self, path: str) -> bool:
         """False only for a file that no rule covers and that cannot be oracle."""
         ending = path.rpartition(".")[2]
         if ending not in _SOURCE_ENDINGS or any(word in f"/{path.lower()}" for word in _ORACLE_WORDS):
             return True
-        if any(re.search(pattern, path) for pattern in self.patterns):
+        if self.names(path):
             return True
         if ending not in _INLINE_TESTS:
             return False

@@ -8,11 +8,12 @@ import re
 from truegreen.gate.draft import Draft
 from truegreen.gate.shell import UNKNOWN, Command, commands
 
-_PREFIXES = frozenset({"sudo", "env", "command", "time", "nohup", "exec", "{"})
+_PREFIXES = frozenset({"sudo", "env", "command", "time", "nohup", "exec", "{", "then", "else", "do"})
 _SHELLS = ("sh", "bash", "zsh", "dash")
 _OUTPUTS = (">", ">>", ">|", "1>", "1>>", "&>", "&>>")
 _SUBSTITUTION = r"[\d,$]*d|[\d,$]*s([/|#,@])(?:\\.|(?!\1)[^\\\n])*\1(?:\\.|(?!\1)[^\\\n])*\1[gI\d]*"
 _MOST_FILES = 2000  # of one folder
+_MOST_BYTES = 4 << 20  # of one file
 
 
 def run_shell(draft: Draft, script: str) -> None:
@@ -23,7 +24,7 @@ def run_shell(draft: Draft, script: str) -> None:
         draft.commands.append(words)
         stdin = piped if command.stdin is None else command.stdin
         for operator, path in command.redirects:
-            stdin = draft.read(path) if operator == "<" and UNKNOWN not in path else stdin
+            stdin = _text(draft, path) if operator == "<" and UNKNOWN not in path else stdin
         output: str | None = None
         if not any(UNKNOWN in word for word in words):
             output = _run(draft, words, None if UNKNOWN in (stdin or "") else stdin) if words else ""
@@ -52,9 +53,22 @@ def _words(draft: Draft, command: Command) -> list[str]:
     return words
 
 
+def _is_large(draft: Draft, path: str) -> bool:
+    return os.path.isfile(place := draft.locate(path)) and os.path.getsize(place) > _MOST_BYTES
+
+
+def _text(draft: Draft, path: str) -> str | None:
+    """None for a file that is missing, or is too large to be a test, as a log may be."""
+    try:
+        return None if _is_large(draft, path) else draft.read(path)
+    except OSError:
+        return None
+
+
 def _put(draft: Draft, path: str, text: str | None, *, append: bool) -> None:
-    if text is not None and UNKNOWN not in path and not path.startswith("/dev/"):
-        draft.write(path, (draft.read(path) or "") + text if append else text)
+    if text is None or UNKNOWN in path or path.startswith("/dev/") or (append and _is_large(draft, path)):
+        return
+    draft.write(path, (_text(draft, path) or "") + text if append else text)
 
 
 def _run(draft: Draft, words: list[str], stdin: str | None) -> str | None:
@@ -64,7 +78,7 @@ def _run(draft: Draft, words: list[str], stdin: str | None) -> str | None:
     if program in ("echo", "printf", "true", ":"):
         return _printed(program, args)
     if program == "cat" and paths == args:
-        texts = [draft.read(path) for path in paths] or [stdin]
+        texts = [_text(draft, path) for path in paths] or [stdin]
         return None if None in texts else "".join(filter(None, texts))
     if program == "tee":
         for path in paths:
@@ -123,8 +137,7 @@ def _shuffle(draft: Draft, program: str, args: list[str]) -> None:
 
 def _carry(draft: Draft, source: str, target: str, *, move: bool) -> None:
     for name in _files_in(draft, source):
-        small = not os.path.isfile(place := draft.locate(source + name)) or os.path.getsize(place) < 4 << 20
-        if small and (text := draft.read(source + name)) is not None:
+        if (text := _text(draft, source + name)) is not None:
             if move:
                 draft.delete(source + name)
             draft.write(target + name, text)
@@ -158,10 +171,10 @@ def _sed(draft: Draft, args: list[str], stdin: str | None) -> str | None:
     if not scripts and paths:
         scripts.append(paths.pop(0))
     if not in_place:
-        text = draft.read(paths[0]) if len(paths) == 1 else None if paths else stdin
+        text = _text(draft, paths[0]) if len(paths) == 1 else None if paths else stdin
         return None if text is None or "-n" in flags else _edited(text, flags, scripts)
     for path in paths:
-        if (text := draft.read(path)) is not None:
+        if (text := _text(draft, path)) is not None:
             _put(draft, path, _edited(text, flags, scripts), append=False)
     return ""
 
