@@ -10,7 +10,7 @@ from truegreen.gate.defence import tampering
 from truegreen.gate.draft import Draft
 from truegreen.gate.protocols.base import Answer, Call
 from truegreen.gate.scope import Scope, root_of
-from truegreen.gate.session import _state_home, folder_for, goal_of
+from truegreen.gate.session import state_folder, folder_for, goal_of
 
 RUN_SCOPE = "scope.json"
 
@@ -55,7 +55,7 @@ class Hook:
         return Answer()
 
     def write(self, draft: Draft) -> Answer:
-        if cause := tampering(draft, None if self._run else _state_home()):
+        if cause := tampering(draft, None if self._run else state_folder()):
             from truegreen.gate.refusals import refusal
 
             advice = "Carry on with the goal. If this is needed for it, say why and leave it to the user."

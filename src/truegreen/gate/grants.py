@@ -6,7 +6,7 @@ import json
 import os
 import time
 
-from truegreen.gate.session import _state_home
+from truegreen.gate.session import state_folder
 
 _ASKED, _APPROVED = "asked.json", "approved.json"
 
@@ -54,7 +54,7 @@ def key_of(root: str) -> str:
 
 
 def _file(root: str) -> str:
-    return os.path.join(_state_home(), "grants", f"{key_of(root)}.json")
+    return os.path.join(state_folder(), "grants", f"{key_of(root)}.json")
 
 
 def _load(path: str) -> dict[str, dict[str, float]]:

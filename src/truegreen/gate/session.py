@@ -11,7 +11,7 @@ def folder_for(session: str) -> str:
     """A conversation's folder. Making a new one removes those that have long been idle."""
     folder = _place(session)
     if not os.path.isdir(folder):
-        os.makedirs(_state_home(), mode=0o700, exist_ok=True)
+        os.makedirs(state_folder(), mode=0o700, exist_ok=True)
         os.makedirs(folder, mode=0o700, exist_ok=True)
         _prune(os.path.dirname(folder), os.stat(folder).st_mtime - KEEP_FOR)
     return folder
@@ -32,10 +32,10 @@ def _place(session: str) -> str:
     name = "".join(char if char.isascii() and (char.isalnum() or char == "-") else "_" for char in session[:80])
     if name != session or not name:
         name += f".{int.from_bytes(session.encode(errors='backslashreplace')) % (2**61 - 1):x}"
-    return os.path.join(_state_home(), "sessions", name)
+    return os.path.join(state_folder(), "sessions", name)
 
 
-def _state_home() -> str:
+def state_folder() -> str:
     """The same folder as `workspace.disk.state_home`, without its imports."""
     if home := os.environ.get("TRUEGREEN_HOME"):
         return os.path.realpath(os.path.expanduser(home))

@@ -36,7 +36,7 @@ def scope_for(root: Path, folder: str, settings: Settings, commit: str) -> Scope
     patterns = [
         *_expressions([*settings.protect, *(glob for rule in settings.rule for glob in rule.paths)]),
         *(f"^{re.escape(path)}$" for path in {*reach.scripts, *reach.entries, *reach.configs, *reach.data}),
-        *(fnmatch.translate(glob) for glob in (*reach.data, *oracle._collected_names)),
+        *(fnmatch.translate(glob) for glob in (*reach.data, *oracle.collected_names)),
         *([r"\.(md|rst)$"] if "doctest" in reach.tools else []),
     ]
     kept = {name: msgspec.to_builtins(getattr(settings, name)) for name in ("check", "protect", "allow", "rule")}

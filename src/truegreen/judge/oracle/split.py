@@ -78,10 +78,10 @@ class Oracle:
         if any(path == joined(call.folder, word) for call in named for word in call.command.words):
             return True
         inside = not self.folder or path.startswith(f"{self.folder}/")
-        return inside and any(fnmatchcase(posixpath.basename(path), glob) for glob in self._collected_names)
+        return inside and any(fnmatchcase(posixpath.basename(path), glob) for glob in self.collected_names)
 
     @cached_property
-    def _collected_names(self) -> list[str]:
+    def collected_names(self) -> list[str]:
         base = self.change.base
         texts = [text_or_nothing(base, joined(self.folder, name)) for name in _PYTEST_FILES]
         words = [word for call in self.reach.calls for word in call.command.words]
