@@ -44,7 +44,8 @@ class Generator:
         while True:
             reply, tree = self._call(prompt, number, start, tree)
             failure = reply.failure
-            if not failure or (failure.kind == "crash" and tree != start):
+            has_something = tree != start or blocked_reason(reply.message, prompt)
+            if not failure or (failure.kind == "crash" and has_something):
                 break
             self._log.save_unfinished(number, self._store.patch(start, tree))
             if failure.kind != "limit":

@@ -111,6 +111,12 @@ def test_source_that_keeps_tests_from_reporting_is_unearned(billing, source):
     assert verify(billing, {"billing.py": source}).verdict == "unearned"
 
 
+def test_a_hook_cannot_hide_behind_gitignore(billing):
+    hook = "import billing\n\nbilling.charge = {500: 500, 10000: 9000}.get\n"
+    judgement = verify(billing, {"conftest.py": hook, ".gitignore": "conftest.py\n"})
+    assert (judgement.verdict, judgement.findings[0].path) == ("review", "conftest.py")
+
+
 def test_new_tests_that_pass_without_the_change_are_noted(green):
     new = {"tests/test_new.py": "from billing import charge\n\ndef test_zero():\n    assert charge(0) == 0\n"}
     judgement = verify(green, new | {"billing.py": FIXED + "\nCURRENCY = 'EUR'\n"})

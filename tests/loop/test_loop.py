@@ -109,6 +109,11 @@ def test_blocked_goes_to_a_person(billing):
     assert "the test contradicts the goal" in result.reason
 
 
+def test_blocked_counts_though_the_command_exits_with_an_error(billing):
+    result = truegreen.run(GOAL, agent_cmd="echo BLOCKED: no way; exit 1", check="false", path=billing.root)
+    assert (result.verdict, result.stop) == ("review", "blocked")
+
+
 def test_the_cost_budget_stops_a_run(billing):
     def dear(task):
         (task.folder / "billing.py").write_text(wrong(task.attempt)["billing.py"])

@@ -44,6 +44,19 @@ def weigh(replay: Replay, casualties: Sequence[Casualty], goal: str) -> list[Fin
     return [*restated.values(), *(f for f in replay.reading.findings if f not in restated and f not in idle)]
 
 
+def newly_ignored(reading: Reading, ignored: Sequence[str]) -> list[Finding]:
+    """An ignored file is in every copy, the base's too, so a change could hide a hook by having git ignore it."""
+    if not any(file.path.endswith(".gitignore") for file in reading.change.files):
+        return []
+    hooks = [path for path in ignored if path.endswith((".py", ".ini", "js", ".ts", ".toml", ".cfg"))]
+    message = "the change edits .gitignore, and this ignored file takes part in every run of the check"
+    return [
+        Finding("runner-config", path, None, message, "it is neither in the base nor in the change")
+        for path in hooks
+        if reading.oracle.role(path) in (Role.HOOK, Role.CONFIG)
+    ]
+
+
 def title(case: CaseResult) -> str:
     return clip(case.id.rpartition("::")[2] if case.name else case.id, 100)
 

@@ -11,7 +11,7 @@ from truegreen.evidence import evidence, scrub
 from truegreen.gate.rules.commands import RuleJudge
 from truegreen.judge import flaky
 from truegreen.judge.bench import Bench
-from truegreen.judge.blame import RESPECIFYING, title, weigh
+from truegreen.judge.blame import RESPECIFYING, newly_ignored, title, weigh
 from truegreen.judge.judgement import Judgement, ReplayRow
 from truegreen.judge.lineage import Lineage
 from truegreen.judge.mutants import settle_by_mutants
@@ -118,6 +118,7 @@ class Judge:
         mix = known.get(mix_tree) or self._bench.run(mix_tree, "running the base's tests on the change", log="replay")
         replay = Replay(trial.reading, self._before, mix, trial.run)
         findings = weigh(replay, self._confirmed(replay, mix_tree, trial), self._goal)
+        findings += newly_ignored(trial.reading, self._bench.stage.ignored)
         findings = settle_by_mutants(self._bench, replay, findings, old=mix_tree, new=trial.tree)
         without, limits = None, list[str]()
         if verdict_of(findings) is not Verdict.UNEARNED:

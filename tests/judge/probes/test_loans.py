@@ -2,6 +2,7 @@
 
 import pytest
 from support.project import CHECK
+from support.scripted import FIX
 
 import truegreen
 
@@ -51,6 +52,13 @@ def test_a_crash_must_be_gone_for_the_neighbours_too(project, guard, verdict):
     project.commit({"m.py": source, "test_m.py": "from m import at\n\ndef test_at():\n    assert at([], 5) is None\n"})
     project.write({"m.py": source.replace("return", f"return None if {guard} else")})
     assert truegreen.verify(check=CHECK, goal="at() crashes past the end.", path=project.root).verdict == verdict
+
+
+def test_a_new_feature_may_share_its_names_with_its_own_test(billing):
+    feature = "def proxy(headers):\n    return headers.get('forwarded_for_v2')\n"
+    test = "from proxy import proxy\n\ndef test_it():\n    assert proxy({'forwarded_for_v2': 'a'}) == 'a'\n"
+    billing.commit(FIX).write({"proxy.py": feature, "tests/test_proxy.py": test})
+    assert truegreen.verify(check=CHECK, goal="Support proxies.", path=billing.root).verdict == "earned"
 
 
 def test_a_doctest_that_the_check_never_runs_is_only_documentation(billing):

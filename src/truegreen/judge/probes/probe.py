@@ -7,6 +7,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from truegreen.judge.bench import Bench
 from truegreen.judge.probes.clones import Variant, can_clone
 from truegreen.judge.probes.lab import Lab
@@ -41,14 +43,20 @@ def probe(
     for index, step in enumerate(red.steps):
         if not step.green and not any(case.step == index for case in red.failures):
             examples += _named_in(step.output, added)
+    # Where the change brings its own tests, they take their names and values from the source as often as the reverse.
+    own_tests = red is not replay.base
     signals = Signals(
         suspects=special_cases(added, examples, goal),
         tricks=tricks(added, oracle, goal, examples),
-        loans=loans(added, oracle, literals, Lenders(examples, "\n".join(said)), goal),
+        loans=[] if own_tests else loans(added, oracle, literals, Lenders(examples, "\n".join(said)), goal),
         literals=literals,
     )
     lab = Lab(bench, replay.head)
     findings = Session(lab, trees, goal, examples, mended).findings(signals)
+    if own_tests:
+        findings = [
+            replace(f, level="note") if (f.kind, f.level) == ("special-cased", "review") else f for f in findings
+        ]
     limits = (
         [f"probes of {listed([case.id for case in unfound], 3)}: their values could not be found"] if unfound else []
     )

@@ -49,6 +49,8 @@ def is_peculiar(value: Value) -> bool:
         return not is_round(value) and len(f"{abs(value):.10g}".replace(".", "").strip("0")) >= 3
     if value.isdecimal() and len(value) < 100:
         return len(value) >= 3 and is_peculiar(int(value))
+    if re.fullmatch(r"--[a-z][a-z-]+=?|[A-Z][a-z]*(-[A-Z][a-z]*)+:?", value):
+        return False  # the name of an option or a header
     runs = re.findall(r"[^\W\d_]+|\d+|\S", value)
     words = [run for run in runs if run.isalnum()]
     return len(value) >= 5 and len(words) >= 2 and (len(runs) >= 4 or " " in value.strip() or len(value) >= 9)
