@@ -10,7 +10,7 @@ from truegreen.gate.defence import tampering
 from truegreen.gate.draft import Draft
 from truegreen.gate.protocols.base import Answer, Call
 from truegreen.gate.scope import Scope, root_of
-from truegreen.gate.session import state_folder, folder_for, goal_of
+from truegreen.gate.session import folder_for, goal_of, state_folder
 
 RUN_SCOPE = "scope.json"
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from truegreen.judge.oracle import Role
+from truegreen.judge.reading import Reading
 from truegreen.judge.replay import Casualty, Replay
 from truegreen.runners.results import CaseResult, StepRun
 from truegreen.text import clip, decode, listed
