@@ -66,7 +66,7 @@ def _restated(cause: Finding, group: list[Casualty], goal: str, respecified: boo
     red = [casualty for casualty in group if casualty.was_red and (casualty.fails or not _passes(casualty))]
     shown = red or [casualty for casualty in group if casualty.fails] or group
     first = shown[0]
-    names = listed([title(casualty.case) for casualty in shown], most=2)
+    names = title(first.case) + (f" (like {len(shown) - 1} more)" if len(shown) > 1 else "")
     level: Level = "review"
     if not first.fails:
         story = f"{names} {'failed' if first.was_red else 'passed'} before and no longer runs"
