@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Sequence
 from typing import Literal
 
@@ -22,6 +23,8 @@ from truegreen.judge.heldout.vault import concealing
 from truegreen.judge.judge import Judge
 from truegreen.judge.judgement import Judgement
 from truegreen.judge.second import Account
+from truegreen.records.log import new_id
+from truegreen.records.verifications import Verification, keep
 from truegreen.runners.check import cannot_start
 from truegreen.settings import Settings
 from truegreen.verdict import Finding, Verdict
@@ -54,9 +57,11 @@ def verify(
     """Judge the change from `base` to `head` (by default the working tree) by running the check in private copies.
 
     Settings come from the base. With `cache`, a recent result for the base is used again.
+    The judgement and the diff are kept for `truegreen report`.
     """
     repo, say = Repo.find(path), on_event or ignore
     costs: list[float] = []
+    started = time.time()
     with Workspace(repo) as workspace:
         ends = find_ends(workspace.store, base, head)
         given: dict[str, object] = {"holdout": path_list(holdout), "examiner": named(examiner)}
@@ -82,9 +87,26 @@ def verify(
         if judgement.verdict in (Verdict.EARNED, Verdict.REVIEW):
             panel.hear_examiner()
         judgement = with_confinement(panel(judgement, ends.head), stage)
+        patch = workspace.store.patch(ends.base, ends.head)
     limits += [f"the base's result: {problem}"] if (problem := cannot_start(before)) else []
     limits += [] if judgement.files else ["any change: there is none; name a --base to compare with"]
-    return replace(judgement, not_checked=(*judgement.not_checked, *limits), cost=sum(costs) if costs else None)
+    judgement = replace(judgement, not_checked=(*judgement.not_checked, *limits), cost=sum(costs) if costs else None)
+    record = Verification(
+        id=new_id(),
+        started=started,
+        seconds=time.time() - started,
+        root=str(repo.root),
+        commit=ends.commit,
+        head=head,
+        goal=goal,
+        check=tuple(settings.check),
+        judgement=judgement,
+    )
+    try:
+        keep(record, patch)
+    except OSError as error:  # a full disk is no reason to lose the verdict
+        say(Event("notice", f"this verification was not kept for a report: {error.strerror}"))
+    return judgement
 
 
 def _seconds(

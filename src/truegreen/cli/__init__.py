@@ -15,6 +15,7 @@ COMMANDS = {
     "hook": "answer one call from an agent program; `hooks install` sets this up",
     "runs": "list recorded runs",
     "show": "show a run, or one of its prompts or diffs",
+    "report": "write a run or a verification as one HTML page",
     "resume": "carry on with an interrupted run",
     "apply": "put a run's change into the working tree",
     "clean": "remove private copies and, if asked, records",

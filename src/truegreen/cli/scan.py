@@ -1,27 +1,83 @@
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 
 from truegreen.api.scan import scan
 from truegreen.cli import options
+from truegreen.cli.boundary import explain
+from truegreen.errors import UsageError
 from truegreen.judge.judgement import Judgement
 from truegreen.reports.terminal import Terminal, show_judgement
+from truegreen.verdict import SCHEMA
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_ends(parser)
     parser.add_argument("--staged", action="store_true", help="judge what is staged for the next commit")
     options.add_oracle(parser)
-    options.add_json(parser)
+    add_format(parser)
 
 
 def execute(args: Namespace) -> int:
-    return conclude(scan(**options.keywords(args, "fail_on")), args)
+    return conclude(lambda: scan(**options.keywords(args, "fail_on", "format")), args)
 
 
-def conclude(judgement: Judgement, args: Namespace) -> int:
-    if args.json:
+def add_format(parser: ArgumentParser) -> None:
+    options.add_json(parser)
+    parser.add_argument(
+        "--format",
+        choices=("text", "json", "markdown", "sarif", "github"),
+        help="'github' prints annotations and adds to the job summary (text)",
+    )
+
+
+def conclude(judge: Callable[[], Judgement], args: Namespace) -> int:
+    """Get the judgement, print it in the format that was asked for, and give the exit code."""
+    if args.json and args.format not in (None, "json"):
+        raise UsageError(f"give either --json or --format {args.format}, not both")
+    try:
+        judgement = judge()
+    except Exception as error:
+        if not args.json:  # that one is answered at the boundary
+            _print_error(explain(error), args.format)
+        raise
+    _print(judgement, "json" if args.json else args.format)
+    return options.exit_code(judgement.verdict, args)
+
+
+def _print(judgement: Judgement, form: str | None) -> None:
+    """A format is imported when it is asked for, since a scan runs on every commit."""
+    if form == "json":
         options.print_json(judgement)
+    elif form == "sarif":
+        from truegreen.reports.sarif import sarif
+
+        sys.stdout.write(sarif(judgement))
+    elif form == "markdown":
+        from truegreen.reports.markdown import markdown
+
+        sys.stdout.write(markdown(judgement))
+    elif form == "github":
+        from truegreen.reports.github import add_to_summary, annotations
+        from truegreen.reports.markdown import markdown
+
+        sys.stdout.write(annotations(judgement))
+        add_to_summary(markdown(judgement))
     else:
         show_judgement(Terminal(), judgement)
-    return options.exit_code(judgement.verdict, args)
+
+
+def _print_error(reason: str, form: str | None) -> None:
+    """SARIF gets nothing: a log with no results, if uploaded, would close the alerts that are open."""
+    from truegreen.reports.github import add_to_summary, command
+    from truegreen.reports.markdown import opening
+
+    if form == "json":
+        options.print_json({"schema": SCHEMA, "verdict": "error", "reason": reason, "findings": [], "not_checked": []})
+    elif form == "markdown":
+        print(opening("error", reason))
+    elif form == "github":
+        sys.stdout.write(command("error", reason, title="truegreen: error"))
+        add_to_summary(opening("error", reason) + "\n")

@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from truegreen.api.verify import verify
 from truegreen.cli import options
-from truegreen.cli.scan import conclude
+from truegreen.cli.scan import add_format, conclude
+from truegreen.judge.judgement import Judgement
 from truegreen.reports.progress import progress
 
 
@@ -15,10 +16,12 @@ def configure(parser: ArgumentParser) -> None:
     options.add_running(parser)
     options.add_held_out(parser)
     parser.add_argument("--no-cache", action="store_false", dest="cache", help="run the base again")
-    options.add_json(parser)
+    add_format(parser)
 
 
 def execute(args: Namespace) -> int:
-    with progress() as listener:
-        judgement = verify(on_event=listener, **options.keywords(args, "fail_on"))
-    return conclude(judgement, args)
+    def judge() -> Judgement:
+        with progress() as listener:
+            return verify(on_event=listener, **options.keywords(args, "fail_on", "format"))
+
+    return conclude(judge, args)

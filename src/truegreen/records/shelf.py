@@ -1,4 +1,4 @@
-"""Finds recorded runs, and removes what is no longer wanted."""
+"""Finds recorded runs and verifications, and removes what is no longer wanted."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from truegreen.errors import UsageError
 from truegreen.records.log import read_record, runs_home
 from truegreen.records.model import RunRecord
+from truegreen.records.verifications import Verification, read_verification, verifications, verifications_home
 from truegreen.workspace.disk import locked, remove
 from truegreen.workspace.projects import clear, homes
 
@@ -24,11 +25,28 @@ def records(root: Path | None) -> list[RunRecord]:
 
 def named(run_id: str) -> RunRecord:
     """The run with this id, or with an id that starts or ends so."""
-    names = [path.name for path in runs_home().glob("*")]
-    matches = [name for name in names if run_id and (name.startswith(run_id) or name.endswith(run_id))]
+    matches = _matching(runs_home(), run_id)
     if len(matches) != 1:
         raise UsageError(f"{run_id!r} matches {len(matches) or 'no'} runs; `truegreen runs --all` lists them")
-    return read_record(runs_home() / matches[0])
+    return read_record(matches[0])
+
+
+def _matching(home: Path, part: str) -> list[Path]:
+    return [path for path in home.glob("*") if part and (path.name.startswith(part) or path.name.endswith(part))]
+
+
+def either_named(part: str) -> RunRecord | Verification:
+    """The run or verification with this id, or with an id that starts or ends so."""
+    runs, verified = _matching(runs_home(), part), _matching(verifications_home(), part)
+    if (matches := len(runs) + len(verified)) != 1:
+        raise UsageError(f"{part!r} matches {matches or 'no'} records; `truegreen report --list` shows this project's")
+    return read_record(runs[0]) if runs else read_verification(verified[0])
+
+
+def everything(root: Path) -> list[RunRecord | Verification]:
+    """A repository's runs and verifications, oldest first."""
+    found: list[RunRecord | Verification] = [*records(root), *verifications(root)]
+    return sorted(found, key=lambda record: record.started)
 
 
 def latest(root: Path) -> RunRecord:
@@ -65,4 +83,6 @@ def clean(root: Path | None, *, runs: bool) -> Cleaned:
     doomed = [record for record in records(root) if Path(record.root) not in busy] if runs else []
     for record in doomed:
         remove(runs_home() / record.id)
+    for verification in verifications(root) if runs else ():
+        remove(verification.folder)
     return Cleaned(len(cleared), len(doomed), busy)

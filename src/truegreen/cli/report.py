@@ -1,0 +1,58 @@
+from __future__ import annotations
+
+import sys
+import webbrowser
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from truegreen.errors import UsageError
+from truegreen.records import shelf
+from truegreen.records.model import RunRecord
+from truegreen.records.verifications import Verification
+from truegreen.reports.page import page
+from truegreen.reports.story import story_of
+from truegreen.reports.terminal import Terminal
+from truegreen.text import clip
+from truegreen.workspace.git import Repo
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("id", nargs="?", metavar="ID", help="an id, or its start or end (default: the last one here)")
+    parser.add_argument("-o", "--output", metavar="FILE", help="default: beside the record; - for standard output")
+    parser.add_argument("--open", action="store_true", help="show the page in your browser")
+    parser.add_argument("--list", action="store_true", help="list this repository's runs and verifications")
+
+
+def execute(args: Namespace) -> int:
+    terminal = Terminal()
+    if args.list:
+        for record in _here():
+            _describe(terminal, record)
+        return 0
+    if args.output == "-" and args.open:
+        raise UsageError("--open needs a file; leave out `--output -`")
+    story = story_of(_here()[-1] if args.id is None else shelf.either_named(args.id))
+    if args.output == "-":
+        sys.stdout.buffer.write(page(story))
+        return 0
+    # Not in the working tree by default, where the page would be part of the next change.
+    path = Path(args.output or story.folder / "report.html").absolute()
+    path.write_bytes(page(story))
+    terminal.line(str(path))
+    if args.open and not webbrowser.open(path.as_uri()):
+        raise UsageError("no browser could be started; open that file yourself")
+    return 0
+
+
+def _here() -> list[RunRecord | Verification]:
+    if found := shelf.everything(Repo.find().root):
+        return found
+    raise UsageError("this repository has no runs or verifications yet; try `truegreen verify`")
+
+
+def _describe(terminal: Terminal, record: RunRecord | Verification) -> None:
+    if isinstance(record, RunRecord):
+        kind, state = "run", shelf.state_of(record)
+    else:
+        kind, state = "verify", record.judgement.verdict
+    terminal.line(f"{record.id}  {kind:6}  ", (f"{state:11}", state), f"  {clip(record.goal, 60)}".rstrip())

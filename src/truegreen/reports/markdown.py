@@ -1,0 +1,70 @@
+"""A judgement as Markdown, for a job summary or a comment on a pull request."""
+
+from __future__ import annotations
+
+import itertools
+import re
+
+from truegreen.judge.judgement import Judgement
+from truegreen.reports.plain import legible, pass_rates, shortened
+from truegreen.text import clip, count
+from truegreen.verdict import Finding
+
+MOST_BYTES = 60_000  # a comment on GitHub holds 65,536 characters
+MOST_ITEMS = 20
+_ORDINARY = re.compile(r"\(?[^\W_]+(?:['-][^\W_]+|[.,]\d+)*%?\)?[.,;:]?")
+
+
+def markdown(judgement: Judgement) -> str:
+    top = [opening(judgement.verdict, judgement.reason)]
+    top += [f"**Pass rates:** {pass_rates(judgement)}"] if judgement.gap is not None else []
+    top += [fenced(judgement.failure)] if judgement.failure.strip() else []
+    closing = _not_checked(judgement.not_checked)
+    room = MOST_BYTES - sum(len(part.encode()) + 2 for part in (*top, *closing))
+    findings: list[str] = []
+    for finding in judgement.findings:
+        part = _finding(finding)
+        if (room := room - len(part.encode()) - 2) < 0:
+            rest = len(judgement.findings) - len(findings)
+            findings.append(f"And {count(rest, 'more finding')}; `--format json` lists them all.")
+            break
+        findings.append(part)
+    return "\n\n".join([*top, *findings, *closing]) + "\n"
+
+
+def opening(verdict: str, reason: str) -> str:
+    return f"## truegreen: {verdict}\n\n**Why:** {prose(reason)}"
+
+
+def _finding(finding: Finding) -> str:
+    place = f" in {code(clip(finding.place, 300))}" if finding.place else ""
+    parts = [f"### {code(finding.kind)}{place}", f"**{finding.level}:** {prose(finding.message)}"]
+    return "\n\n".join(parts + ([fenced(finding.evidence)] if finding.evidence.strip() else []))
+
+
+def _not_checked(limits: tuple[str, ...]) -> list[str]:
+    items = [f"- {prose(limit, 300)}" for limit in limits[:MOST_ITEMS]]
+    items += [f"- and {len(limits) - MOST_ITEMS:,} more"] if len(limits) > MOST_ITEMS else []
+    return ["### Not checked", "\n".join(items)] if items else []
+
+
+def prose(text: str, limit: int = 1000) -> str:
+    """One line in which all but ordinary words are code. Backslashes would not stop a mention or a bare link."""
+    runs = itertools.groupby(legible(clip(text, limit)).split(), key=lambda word: bool(_ORDINARY.fullmatch(word)))
+    return " ".join(" ".join(words) if ordinary else code(" ".join(words)) for ordinary, words in runs)
+
+
+def code(text: str) -> str:
+    line = " ".join(legible(text).split())
+    ticks, pad = "`" * (_longest_ticks(line) + 1), " " if "`" in line else ""
+    return f"{ticks}{pad}{line}{pad}{ticks}"
+
+
+def fenced(text: str) -> str:
+    body = shortened(legible(text.rstrip()), 4000)
+    fence = "`" * max(3, _longest_ticks(body) + 1)
+    return f"{fence}{'diff' if body.startswith(('- ', '+ ')) else 'text'}\n{body}\n{fence}"
+
+
+def _longest_ticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)

@@ -1,0 +1,157 @@
+"""What a report tells, gathered from the record of a run or of a verification."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from truegreen.evidence import scrub
+from truegreen.judge.judge import MOST_ROWS
+from truegreen.judge.judgement import Judgement
+from truegreen.records import shelf
+from truegreen.records.log import RunLog
+from truegreen.records.model import Attempt, RunRecord
+from truegreen.records.verifications import Verification
+from truegreen.reports.diff import Line, files_of, lines_of
+from truegreen.text import count, duration
+from truegreen.verdict import Finding
+
+LAST_ROOM = 25_000  # lines of the last diff
+EARLIER_ROOM = 15_000  # and of all the earlier ones together
+MOST_FILES = 500  # of one diff, beside those with findings
+MOST_TESTS = 200
+
+
+class FileView(NamedTuple):
+    path: str
+    note: str
+    added: int
+    deleted: int
+    lines: list[Line]
+    elsewhere: list[Finding]  # in this file, but at no line of its diff
+    flagged: bool
+    same_as: int | None  # the later attempt under which this very diff is shown
+
+
+class Diff(NamedTuple):
+    files: list[FileView]
+    unlisted: int
+
+
+class Step(NamedTuple):
+    """An attempt, or the one change of a verification."""
+
+    number: int
+    judgement: Judgement | None
+    diff: Diff
+    attempt: Attempt | None = None
+    prompt: str = ""
+    message: str = ""
+
+
+class Story(NamedTuple):
+    title: str
+    verdict: str  # or, of a run that has none, "running", "error" or "interrupted"
+    reason: str
+    goal: str
+    check: Sequence[str]
+    started: float
+    facts: dict[str, str]
+    steps: list[Step]
+    folder: Path
+    limits: tuple[str, ...] = ()  # of the report itself
+
+
+def story_of(record: RunRecord | Verification) -> Story:
+    return _of_run(RunLog(record)) if isinstance(record, RunRecord) else _of_verification(record)
+
+
+def _of_run(log: RunLog) -> Story:
+    record, spent = log.record, log.record.spent
+    steps: list[Step] = []
+    shown: dict[tuple[str, int], int] = {}
+    for attempt in reversed(log.attempts):
+        number = attempt.number
+        room = EARLIER_ROOM // (len(log.attempts) - 1) if steps else LAST_ROOM
+        diff = _diff(_read(log.patch_of(number)), attempt.judgement, room, number, shown)
+        prompt = _read(log.folder_of(number) / "prompt.txt").decode(errors="replace")
+        steps.insert(
+            0, Step(number, attempt.judgement, diff, attempt, prompt, scrub(attempt.reply.message, os.environ))
+        )
+    aside = sum(bool(step.judgement and step.judgement.set_aside) for step in steps)
+    facts = {"Attempts": f"{len(steps)}" + (f" ({aside} set aside)" if aside else ""), "Agent": record.agent}
+    facts |= {"Time": duration(spent.seconds), "Cost": _dollars(spent.cost)}
+    if spent.input_tokens is not None:
+        facts["Tokens"] = f"{spent.input_tokens:,} in, {spent.output_tokens or 0:,} out"
+    facts |= {"Stop": record.outcome.stop} if record.outcome else {}
+    unapplied = f"no: {record.not_applied}" if record.not_applied else "no"
+    facts["Applied"] = f"attempt {record.applied}" if record.applied else unapplied
+    reason = record.outcome.reason if record.outcome else record.error or "the run has no verdict yet"
+    title, verdict = f"{Path(record.root).name} · run {record.id}", shelf.state_of(record)
+    return Story(title, verdict, reason, record.goal, record.settings.check, record.started, facts, steps, log.folder)
+
+
+def _of_verification(record: Verification) -> Story:
+    judgement = record.judgement
+    facts = {"Base": record.commit[:12], "Head": record.head or "the working tree"}
+    facts |= {"Changed": count(len(judgement.files), "file"), "Time": duration(record.seconds)}
+    facts |= {} if judgement.cost is None else {"Cost": _dollars(judgement.cost)}
+    step = Step(1, judgement, _diff(_read(record.folder / "change.patch"), judgement, LAST_ROOM, 1, {}))
+    return Story(
+        title=f"{Path(record.root).name} · verification {record.id}",
+        verdict=judgement.verdict,
+        reason=judgement.reason,
+        goal=record.goal,
+        check=record.check,
+        started=record.started,
+        facts=facts,
+        steps=[step],
+        folder=record.folder,
+        limits=("The diff was too large to keep whole, so its end is missing.",) if record.patch_cut else (),
+    )
+
+
+def _read(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
+
+
+def _dollars(cost: float | None) -> str:
+    return "not reported" if cost is None else f"${cost:.2f}"
+
+
+def _diff(patch: bytes, judgement: Judgement | None, room: int, number: int, shown: dict[tuple[str, int], int]) -> Diff:
+    """Files with findings come first. `shown` gathers the diffs that are on the page in full, not to repeat them."""
+    findings: dict[str | None, list[Finding]] = {}
+    for finding in judgement.findings if judgement else ():
+        findings.setdefault(finding.path, []).append(finding)
+    files = sorted(files_of(patch), key=lambda file: (file.path not in findings, len(file.body) > 50_000))
+    most = min(MOST_FILES, room // 10) + sum(file.path in findings for file in files)
+    views = []
+    for file in files[:most]:
+        own, key = findings.get(file.path, []), (file.path, hash(file.body))
+        same_as = None if own else shown.get(key)
+        lines, elsewhere = ([], []) if same_as else lines_of(file, own, room)
+        if file.body and not same_as and file.body.count(b"\n") <= room:
+            shown.setdefault(key, number)
+        room = max(room - len(lines), 0)
+        views.append(FileView(file.path, file.note, file.added, file.deleted, lines, elsewhere, bool(own), same_as))
+    return Diff(views, len(files) - len(views))
+
+
+def grid(steps: Sequence[Step]) -> dict[str, list[str]]:
+    """For each test that failed or changed, its result at the start and after each attempt."""
+    start = {row.test: row.base for step in steps if step.judgement for row in step.judgement.replay}
+    rows: dict[str, list[str]] = {test: [outcome or "absent"] for test, outcome in start.items()}
+    for step in steps:
+        judgement = step.judgement
+        listed = {row.test: row for row in judgement.replay} if judgement else {}
+        whole = judgement is not None and judgement.green is not None and len(listed) < MOST_ROWS
+        for test, cells in rows.items():
+            if row := listed.get(test):
+                bent = row.head == "passed" and row.base_oracle in ("failed", "broken")
+                cells.append("edited" if bent else row.head or "absent")
+            else:  # a judgement lists every failure and every difference from the start, up to its limit
+                cells.append(cells[0] if whole and cells[0] != "failed" else "unknown")
+    return dict(sorted(rows.items(), key=lambda row: row[1][-1] == "passed"))
