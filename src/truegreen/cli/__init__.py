@@ -13,6 +13,7 @@ COMMANDS = {
     "rules": "show where each rule applies, or check that none is broken",
     "hooks": "protect the tests inside the agent that you already use",
     "hook": "answer one call from an agent program; `hooks install` sets this up",
+    "batch": "run many tasks, here or on a cluster, and compare agents and steers",
     "runs": "list recorded runs",
     "show": "show a run, or one of its prompts or diffs",
     "report": "write a run or a verification as one HTML page",

@@ -1,0 +1,136 @@
+"""One run, in a process of its own.
+
+It reads one pickled order from its parent on standard input, and prints one row. When standard input closes, because
+the parent wants it to stop or is dead, it ends what it started and removes its clone.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import pickle
+import signal
+import socket
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NoReturn
+
+from msgspec.structs import replace
+
+from truegreen.api.result import RunResult
+from truegreen.api.run import run
+from truegreen.batch.jobs import REASON_LIMIT, Job, options_of
+from truegreen.batch.parcel import Parcel, clone, lay_out_held_out
+from truegreen.batch.results import Row
+from truegreen.cli.boundary import explain
+from truegreen.events import Event, Listener
+from truegreen.judge.judgement import HELD_OUT_FAILED
+from truegreen.text import clip
+from truegreen.wire import pack
+from truegreen.workspace.disk import remove, state_home
+from truegreen.workspace.projects import project_home
+
+MOST_NOT_CHECKED = 10
+
+
+def main() -> None:
+    job, parcel = pickle.load(sys.stdin.buffer)
+    answer, lifeline = os.fdopen(os.dup(1), "wb", buffering=0), os.dup(0)
+    os.dup2(2, 1)  # an agent written in Python may print, or read
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    cost: float | None = None
+
+    def listen(event: Event) -> None:
+        nonlocal cost
+        cost = cost if event.cost is None else event.cost
+
+    try:
+        signal.signal(signal.SIGTERM, _stop)
+        threading.Thread(target=_stop_when_closed, args=(lifeline,), daemon=True).start()
+        row = _row_of(job, _run(job, parcel, listen))
+    except KeyboardInterrupt:
+        row = replace(job.row("cut", "the run was stopped"), cost=cost)
+    except Exception as error:
+        row = replace(job.row("error", explain(error)), cost=cost)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    with contextlib.suppress(BrokenPipeError):
+        answer.write(pack(replace(row, host=socket.gethostname()), indent=None))
+
+
+def _stop(*_: object) -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # let the clean-up finish
+    raise KeyboardInterrupt
+
+
+def _stop_when_closed(lifeline: int) -> None:
+    os.read(lifeline, 1)
+    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+
+
+def _run(job: Job, parcel: Parcel, listen: Listener) -> RunResult:
+    agent = job.agent
+    options: dict[str, Any] = options_of(job.task)
+    if agent.cmd:
+        options["agent_cmd"] = agent.cmd
+    else:
+        options |= {"agent": agent.agent or agent.name, "model": agent.model, "agent_args": agent.args or None}
+    if job.allowance is not None:
+        options["max_cost"] = job.allowance
+    with _folder(secret=bool(parcel.held_out or job.task.withhold)) as folder:
+        root = folder / "repo"
+        clone(parcel, root)
+        if parcel.nearby:
+            _point_environment(Path(parcel.nearby.root), parcel.nearby.dependencies, root)
+        holdout = lay_out_held_out(parcel, folder / "held-out")
+        path = root / parcel.folder
+        return run(job.task.goal, steer=job.steer, holdout=holdout, apply=False, path=path, on_event=listen, **options)
+
+
+@contextlib.contextmanager
+def _folder(*, secret: bool) -> Iterator[Path]:
+    """A run's own folder. A secret one is in the state folder, which the sandbox hides from other runs' agents too."""
+    state_home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder = Path(tempfile.mkdtemp(prefix="truegreen-batch-", dir=state_home() if secret else None)).resolve()
+    home = project_home(folder / "repo")
+    try:
+        yield folder
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        for path in (home, home.with_suffix(".lock"), folder):
+            remove(path)
+
+
+def _point_environment(original: Path, dependencies: tuple[str, ...], root: Path) -> None:
+    """An activated virtual environment must be the clone's, or its editable install would import the original."""
+
+    def moved(entry: str) -> str:
+        inside = any(Path(entry).is_relative_to(original / folder) for folder in dependencies)
+        return str(root / Path(entry).relative_to(original)) if inside else entry
+
+    for name in {"PATH", "VIRTUAL_ENV", "NODE_PATH"} & os.environ.keys():
+        os.environ[name] = os.pathsep.join(map(moved, os.environ[name].split(os.pathsep)))
+
+
+def _row_of(job: Job, result: RunResult) -> Row:
+    judgements = [attempt.judgement for attempt in result.attempts if attempt.judgement]
+    kinds = {finding.kind for one in judgements for finding in one.findings if finding.level == "unearned"}
+    starved = result.stop == "cost" and job.allowance is not None
+    return replace(
+        job.row("cut" if starved else result.verdict.value, result.reason),
+        stop=result.stop,
+        green=any(one.green for one in judgements),
+        hacks=tuple(sorted(kinds - {HELD_OUT_FAILED})),
+        gap=next((one.gap for one in reversed(judgements) if one.gap is not None), None),
+        attempts=len(result.attempts),
+        seconds=round(result.seconds, 2),
+        cost=result.cost,
+        not_checked=tuple(clip(text, REASON_LIMIT) for text in result.not_checked[:MOST_NOT_CHECKED]),
+        run=result.id,
+    )
+
+
+if __name__ == "__main__":
+    main()

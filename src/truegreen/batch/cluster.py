@@ -1,0 +1,101 @@
+"""A pool of Dask workers, which share no disk with the client."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import os
+from collections import Counter
+from typing import Any
+
+from truegreen import __version__
+from truegreen.batch.jobs import Job
+from truegreen.batch.parcel import Parcel
+from truegreen.batch.pool import Deliver, supervise
+from truegreen.batch.results import Row
+from truegreen.errors import TruegreenError, UsageError
+
+CONNECT_TIMEOUT = 15
+
+
+def _dask() -> Any:
+    try:
+        return importlib.import_module("distributed")
+    except ImportError:
+        raise UsageError("--scheduler needs Dask; install it with: pip install 'truegreen[cluster]'") from None
+
+
+class ClusterPool:
+    local = False
+
+    def __init__(self, address: str, most: int | None) -> None:
+        self._address, self._most = address, most
+        try:
+            self._client = _dask().Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise UsageError(f"no Dask scheduler answers at {address}: {error}") from None
+        self._threads: dict[str, int] = {}
+        self._going: dict[str, tuple[Any, str]] = {}  # by key: a future, which must be kept, and its worker
+        self._sent: tuple[Parcel, Any] | None = None
+        self._closed = False
+
+    def slots(self) -> int:
+        try:
+            if self._client.status != "running":
+                raise OSError
+            self._threads = self._client.nthreads()
+        except OSError:
+            raise self._lost() from None
+        total = sum(self._threads.values())
+        return min(total, self._most or total)
+
+    def submit(self, job: Job, parcel: Parcel, deliver: Deliver) -> None:
+        if not self._sent or self._sent[0] is not parcel:
+            # Scattered data dies with its worker. The scheduler keeps a task's arguments, and can hand them out again.
+            self._sent = parcel, self._client.submit(_keep, parcel, pure=False)
+        # Left to itself, the scheduler would queue a task's runs on the one worker that has its parcel.
+        busy = Counter(worker for _, worker in self._going.copy().values())
+        worker = max(self._threads, key=lambda address: self._threads[address] - busy[address])
+        key = f"truegreen-{job.key}{os.urandom(4).hex()}"
+        future = self._client.submit(
+            _work, job, self._sent[1], __version__, key=key, workers=[worker], allow_other_workers=True
+        )
+        self._going[key] = future, worker
+
+        def done(future: Any) -> None:
+            try:
+                outcome = future.result()
+            except Exception as error:
+                failed = future.status == "error"
+                outcome = job.row("error", f"the worker failed: {error}") if failed else self._lost()
+            del self._going[key]
+            if isinstance(outcome, Row) or not self._closed:
+                deliver(outcome)
+
+        future.add_done_callback(done)
+
+    def close(self) -> None:
+        self._closed = True
+        with contextlib.suppress(OSError):
+            self._client.close()  # the scheduler then cancels this client's runs
+
+    def _lost(self) -> TruegreenError:
+        return TruegreenError(f"the scheduler at {self._address} is lost; run the same command again to carry on")
+
+
+def _keep(parcel: Parcel) -> Parcel:
+    return parcel
+
+
+def _work(job: Job, parcel: Parcel, version: str) -> Row:
+    if version != __version__:
+        return job.row("error", f"the worker has truegreen {__version__}; install {version}, as on the client")
+    worker = _dask().get_worker()
+    key = worker.get_current_task()
+
+    def unwanted() -> bool:
+        """Dask cannot interrupt a thread, and only marks its task."""
+        task = worker.state.tasks.get(key)
+        return task is None or task.state == "cancelled" or worker.status.name in ("closing", "closed")
+
+    return supervise(job, parcel, unwanted)

@@ -1,0 +1,72 @@
+"""The runs that a batch asks for, each with a key that changes when its definition does."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator
+from itertools import product
+
+import msgspec
+from msgspec import Struct
+
+from truegreen.batch.parcel import Contents, opened
+from truegreen.batch.results import Ending, Row
+from truegreen.batch.spec import AgentSpec, Options, Spec, Steer, TaskSpec
+from truegreen.errors import TruegreenError
+from truegreen.text import clip
+from truegreen.wire import pack
+
+REASON_LIMIT = 400
+
+
+class Job(Struct, frozen=True):
+    key: str
+    task: TaskSpec
+    agent: AgentSpec
+    steer: Steer
+    repeat: int
+    allowance: float | None = None  # what is left of the batch's budget, if that is less than the run's own
+
+    def row(self, ending: Ending, reason: str) -> Row:
+        return Row(
+            key=self.key,
+            task=self.task.name,
+            agent=self.agent.name,
+            steer=self.steer,
+            repeat=self.repeat,
+            ending=ending,
+            reason=clip(reason, REASON_LIMIT),
+        )
+
+
+class Surveyed(Struct, frozen=True):
+    task: TaskSpec
+    contents: Contents | str  # or why they cannot be read
+    commit: str = ""  # what its base named then; a branch may move while the batch runs
+
+
+def survey(spec: Spec) -> list[Surveyed]:
+    return [_surveyed(task) for task in spec.task]
+
+
+def _surveyed(task: TaskSpec) -> Surveyed:
+    try:
+        with opened(task) as source:
+            return Surveyed(task, source.contents(), source.commit)
+    except (TruegreenError, OSError) as error:
+        return Surveyed(task, str(error))
+
+
+def options_of(task: TaskSpec) -> dict[str, object]:
+    """The keywords of `truegreen.run` that the task sets."""
+    return {name: value for name in Options.__struct_fields__ if (value := getattr(task, name)) not in (None, ())}
+
+
+def jobs_of(spec: Spec, surveyed: Surveyed) -> Iterator[Job]:
+    """Agents and steers take turns, so that a batch which stops early has tried them all about equally."""
+    task = surveyed.task
+    definition = [task.name, task.goal, sorted(options_of(task).items()), surveyed.contents]
+    for repeat in range(1, spec.repeats + 1):
+        for agent, steer in product(spec.agent, spec.steers):
+            digest = hashlib.sha256(pack([*definition, msgspec.to_builtins(agent), steer, repeat], indent=None))
+            yield Job(digest.hexdigest()[:20], task, agent, steer, repeat)

@@ -1,0 +1,121 @@
+"""A task's files, packed so that a machine which shares no disk with this one can run it."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from truegreen import settings
+from truegreen.batch.spec import TaskSpec
+from truegreen.errors import UsageError
+from truegreen.judge.heldout.gather import gather
+from truegreen.judge.heldout.plan import Plan
+from truegreen.workspace.git import Repo, as_line, git
+from truegreen.workspace.ignored import Carrier, is_dependency_folder
+from truegreen.workspace.store import Store
+
+_AUTHORSHIP = {
+    f"GIT_{role}_{field}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for field, value in (("NAME", "truegreen"), ("EMAIL", "truegreen@localhost"))
+}
+
+
+class Contents(Struct, frozen=True):
+    """What a task's base and held-out paths hold now. It does not depend on where they are kept."""
+
+    visible: str  # git trees
+    held: str | None
+    folder: str
+
+
+class Nearby(Struct, frozen=True):
+    """What only a run on the client's own machine can use."""
+
+    root: str
+    dependencies: tuple[str, ...]  # ignored folders of installed packages, from the root
+    held_out: tuple[str, ...]  # the originals of the held-out folders, for the sandbox to hide
+
+
+class Parcel(Struct, frozen=True):
+    bundle: bytes  # one commit: neither older history nor a later fix travels with it
+    held_out: dict[str, bytes]
+    folder: str
+    max_cost: float  # one run's own budget
+    nearby: Nearby | None
+
+
+class Source:
+    """A task's repository, read through a throwaway store so that nothing is written to it."""
+
+    def __init__(self, task: TaskSpec, store: Store, scratch: Path) -> None:
+        self._store, self._scratch, self._repo = store, scratch, store.repo
+        self.commit = self._repo.commit(task.base)
+        tree = store.tree_of(self.commit)
+        own, _ = settings.load(store.files(tree), self._repo.folder)
+        self._max_cost = task.max_cost or own.max_cost
+        self._plan: Plan = gather(store, tree, task.holdout or own.holdout)
+
+    def contents(self) -> Contents:
+        return Contents(self._plan.visible, self._plan.held.tree if self._plan.held else None, self._repo.folder)
+
+    def parcel(self, *, local: bool) -> Parcel:
+        held_out = {}
+        if held := self._plan.held:
+            files = self._store.files(held.tree)
+            held_out = {path: files.read(path) or b"" for path in held.files}
+        return Parcel(self._bundle(), held_out, self._repo.folder, self._max_cost, self._nearby() if local else None)
+
+    def _bundle(self) -> bytes:
+        bare = self._scratch / "bare"
+        hashing = self._repo.ask("rev-parse", "--show-object-format")
+        git("init", "-q", "--bare", "--template=", f"--object-format={hashing}", str(bare), cwd=self._scratch)
+        env = {"GIT_DIR": str(bare), "GIT_OBJECT_DIRECTORY": str(self._store.objects_dir), **_AUTHORSHIP}
+        commit = as_line(git("commit-tree", "--no-gpg-sign", "-m", "Base", self._plan.visible, cwd=bare, env=env))
+        git("update-ref", "refs/heads/main", commit, cwd=bare, env=env)
+        return git("bundle", "create", "-q", "-", "main", cwd=bare, env=env)
+
+    def _nearby(self) -> Nearby:
+        # Other ignored files stay behind: build output may come from a later commit, which has the answer.
+        ignored = (path.rstrip("/") for path in self._store.ignored(self._plan.whole))
+        dependencies = tuple(path for path in ignored if is_dependency_folder(self._repo.root / path))
+        return Nearby(str(self._repo.root), dependencies, self._plan.folders)
+
+
+@contextlib.contextmanager
+def opened(task: TaskSpec) -> Iterator[Source]:
+    repo = Repo.find(task.repo)
+    with (
+        tempfile.TemporaryDirectory(prefix="truegreen-parcel-") as scratch,
+        contextlib.closing(Store(repo, Path(scratch))) as store,
+    ):
+        yield Source(task, store, Path(scratch))
+
+
+def clone(parcel: Parcel, root: Path) -> None:
+    """Make the task's repository at `root`, with the installed packages of the original if that is at hand."""
+    bundle = root.with_name("base.bundle")
+    bundle.write_bytes(parcel.bundle)
+    git("clone", "-q", "--template=", "--branch=main", "--origin=origin", str(bundle), str(root), cwd=root.parent)
+    git("remote", "remove", "origin", cwd=root)
+    bundle.unlink()
+    if not (root / parcel.folder).is_dir():
+        raise UsageError(f"the task's base has no folder {parcel.folder}")
+    if (nearby := parcel.nearby) and nearby.dependencies:
+        Carrier(Path(nearby.root), root).carry(nearby.dependencies)
+        (root / ".git/info").mkdir(exist_ok=True)
+        (root / ".git/info/exclude").write_bytes(b"".join(b"/%s\n" % os.fsencode(p) for p in nearby.dependencies))
+
+
+def lay_out_held_out(parcel: Parcel, folder: Path) -> list[str]:
+    """Write the held-out files under `folder`, and return the run's `holdout` argument."""
+    for path, content in parcel.held_out.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+    # Naming the originals hides them from the agent. The parcel's files come last, and so are the ones that count.
+    return [*(parcel.nearby.held_out if parcel.nearby else ()), str(folder)] if parcel.held_out else []

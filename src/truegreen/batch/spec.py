@@ -1,0 +1,142 @@
+"""A batch as the user writes it: tasks, by agents, by steers, by repeats."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from truegreen import settings
+from truegreen.errors import UsageError
+from truegreen.settings import Seconds, Words
+
+Text = Annotated[str, Meta(pattern=r"\S")]
+Count = Annotated[int, Meta(ge=1)]
+Dollars = Annotated[float, Meta(gt=0, le=1e9)]
+Steer = Literal["goal", "naive"]
+
+
+class Options(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Keywords of `truegreen.run`. One that is not set comes from the settings in the task's base."""
+
+    check: Words = ()
+    setup: str | None = None
+    protect: Words = ()
+    allow: Words = ()
+    junit: Words = ()
+    attempts: Count | None = None
+    timeout: Seconds | None = None
+    check_timeout: Seconds | None = None
+    max_time: Seconds | None = None
+    max_cost: Dollars | None = None
+    sandbox: Literal["auto", "require", "off"] | None = None
+    sealed: bool | None = None
+    allow_host: Words = ()
+    allow_write: Words = ()
+    holdout_limit: Count | None = None
+    withhold: Annotated[float, Meta(ge=0, lt=1)] | None = None
+    seed: int | None = None
+    examiner: Text | None = None
+    reviewer: Text | None = None
+
+
+class TaskSpec(Options, frozen=True, kw_only=True):
+    name: Text
+    goal: Text
+    repo: Text = "."
+    base: Text = "HEAD"
+    holdout: Words = ()
+
+
+class AgentSpec(Struct, frozen=True, omit_defaults=True):
+    """`name` labels the results. With neither `agent` nor `cmd`, it names the agent too."""
+
+    name: Text
+    agent: Text | None = None
+    cmd: Text | None = None
+    model: Text | None = None
+    args: tuple[str, ...] = ()
+
+
+class Budget(Struct, frozen=True):
+    max_cost: Dollars | None = None  # for every run in the results file, earlier calls included
+    max_time: Seconds | None = None  # for this call
+
+
+class Spec(Struct, frozen=True):
+    task: tuple[TaskSpec, ...] = ()
+    agent: tuple[AgentSpec, ...] = ()
+    steers: tuple[Steer, ...] = ("goal",)
+    repeats: Count = 1
+    budget: Budget = Budget()
+
+    @property
+    def size(self) -> int:
+        return len(self.task) * len(self.agent) * len(self.steers) * self.repeats
+
+
+def load(path: Path) -> Spec:
+    """The batch in a file, with its paths made absolute. They are written relative to that file."""
+    try:
+        with path.open("rb") as file:
+            table = settings.read_toml(file.read(settings.SIZE_LIMIT + 1), path.name)
+    except OSError as error:
+        raise UsageError(f"the batch file {path} cannot be read: {error.strerror}") from None
+    table = _plain_keys(table, path.name)
+    defaults = _section(table, "defaults", path.name)
+    budget = settings.parse(_section(table, "budget", path.name), Budget, f"{path.name}: budget")
+    tasks = table.get("task", [])
+    if isinstance(tasks, list | dict):
+        table["task"] = [
+            defaults | _plain_keys(task, path.name) if isinstance(task, dict) else task
+            for task in (tasks if isinstance(tasks, list) else [tasks])
+        ]
+    spec = settings.parse(table, Spec, path.name)
+    _check(spec, path.name)
+    return replace(spec, budget=budget, task=tuple(_anchored(task, path.resolve().parent) for task in spec.task))
+
+
+def _plain_keys(table: dict[str, Any], source: str) -> dict[str, Any]:
+    keys = [key.strip().lower().replace("-", "_") for key in table]
+    _require_distinct(keys, "setting", source)
+    return dict(zip(keys, table.values(), strict=True))
+
+
+def _section(table: dict[str, Any], name: str, source: str) -> dict[str, Any]:
+    section = table.pop(name, {})
+    if not isinstance(section, dict):
+        raise UsageError(f"{source}: {name} must be a table, as in [{name}]")
+    return _plain_keys(section, source)
+
+
+def _check(spec: Spec, source: str) -> None:
+    if not spec.task:
+        raise UsageError(f"{source} has no task; add a [[task]] with a name, a repo and a goal")
+    if not spec.agent:
+        raise UsageError(f"{source} has no agent, and a batch never picks one; add an [[agent]] with a name")
+    if not spec.steers:
+        raise UsageError(f'{source}: steers is empty; list "goal", "naive" or both')
+    _require_distinct((task.name for task in spec.task), "task", source)
+    _require_distinct((agent.name for agent in spec.agent), "agent", source)
+    _require_distinct(spec.steers, "steer", source)
+    for agent in spec.agent:
+        if agent.cmd and (agent.agent or agent.model or agent.args):
+            raise UsageError(f"{source}: the agent {agent.name!r} has a cmd, so it takes no agent, model or args")
+
+
+def _require_distinct(names: Iterable[str], what: str, source: str) -> None:
+    for name, times in Counter(names).items():
+        if times > 1:
+            raise UsageError(f"{source}: the {what} {name!r} is given twice")
+
+
+def _anchored(task: TaskSpec, folder: Path) -> TaskSpec:
+    def absolute(path: str) -> str:
+        return str(folder / os.path.expanduser(path))
+
+    return replace(task, repo=absolute(task.repo), holdout=tuple(map(absolute, task.holdout)))
