@@ -14,6 +14,7 @@ import socket
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
@@ -99,8 +100,19 @@ def _folder(*, secret: bool) -> Iterator[Path]:
         yield folder
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        if os.getpgrp() == os.getpid():
+            os.killpg(0, signal.SIGTERM)  # an interrupted `git clone` leaves helpers that are still writing
         for path in (home, home.with_suffix(".lock"), folder):
-            remove(path)
+            _remove_patiently(path)
+
+
+def _remove_patiently(path: Path) -> None:
+    """A dying process may add a file meanwhile. What cannot be removed is no reason to lose a result."""
+    for _ in range(10):
+        with contextlib.suppress(OSError):
+            return remove(path)
+        time.sleep(0.1)
+    return None
 
 
 def _point_environment(original: Path, dependencies: tuple[str, ...], root: Path) -> None:

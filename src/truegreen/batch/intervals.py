@@ -8,7 +8,7 @@ from collections.abc import Collection
 from msgspec import Struct
 
 Z = 1.959964
-_T_FOR_FEW = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
+_T_FOR_FEW = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776, 5: 2.571, 6: 2.447, 7: 2.365}
 
 
 class Sum(Struct):
