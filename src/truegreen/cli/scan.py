@@ -60,10 +60,10 @@ def _print(judgement: Judgement, form: str | None) -> None:
 
         sys.stdout.write(markdown(judgement))
     elif form == "github":
-        from truegreen.reports.github import add_to_summary, annotations
+        from truegreen.reports.github import add_to_summary, workflow_commands
         from truegreen.reports.markdown import markdown
 
-        sys.stdout.write(annotations(judgement))
+        sys.stdout.write(workflow_commands(judgement))
         add_to_summary(markdown(judgement))
     else:
         show_judgement(Terminal(), judgement)

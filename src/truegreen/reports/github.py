@@ -11,7 +11,7 @@ from truegreen.verdict import Finding
 _COMMANDS = {"unearned": "error", "review": "warning", "note": "notice"}
 
 
-def annotations(judgement: Judgement) -> str:
+def workflow_commands(judgement: Judgement) -> str:
     """Every line is a command of ours, so that no line can be one of the change's."""
     limits = "".join(f"\nNot checked: {limit}" for limit in judgement.not_checked)
     verdict = command("notice", judgement.reason + limits, title=f"truegreen: {judgement.verdict}")

@@ -22,6 +22,7 @@ LAST_ROOM = 25_000  # lines of the last diff
 EARLIER_ROOM = 15_000  # and of all the earlier ones together
 MOST_FILES = 500  # of one diff, beside those with findings
 MOST_TESTS = 200
+_CUT_SHORT = ("attempts", "time", "cost", "stalled", "holdout")  # these say why a run ended, not why its verdict
 
 
 class FileView(NamedTuple):
@@ -85,10 +86,12 @@ def _of_run(log: RunLog) -> Story:
     facts |= {"Time": duration(spent.seconds), "Cost": _dollars(spent.cost)}
     if spent.input_tokens is not None:
         facts["Tokens"] = f"{spent.input_tokens:,} in, {spent.output_tokens or 0:,} out"
-    facts |= {"Stop": record.outcome.stop} if record.outcome else {}
     unapplied = f"no: {record.not_applied}" if record.not_applied else "no"
     facts["Applied"] = f"attempt {record.applied}" if record.applied else unapplied
     reason = record.outcome.reason if record.outcome else record.error or "the run has no verdict yet"
+    last = steps[-1].judgement if steps else None
+    if last and record.outcome and record.outcome.stop in _CUT_SHORT and last.verdict is record.outcome.verdict:
+        facts["Stopped"], reason = reason, last.reason
     title, verdict = f"{Path(record.root).name} · run {record.id}", shelf.state_of(record)
     return Story(title, verdict, reason, record.goal, record.settings.check, record.started, facts, steps, log.folder)
 
