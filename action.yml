@@ -1,0 +1,103 @@
+name: truegreen
+description: Shows whether a pull request earned its green, with annotations and a job summary.
+branding:
+  icon: check-circle
+  color: green
+
+inputs:
+  command:
+    description: "`scan` reads the change and runs none of its code. `verify` runs its tests."
+    default: scan
+  base:
+    description: The commit to compare with. The checkout must reach back to it, as with `fetch-depth` 0.
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+  head:
+    description: The commit to judge.
+    default: ${{ github.event.pull_request.head.sha || github.sha }}
+  check:
+    description: A shell command. By default it comes from the base's settings, or is detected.
+    default: ""
+  goal:
+    description: For `verify`, what the change was meant to do.
+    default: ""
+  allow:
+    description: Globs of files whose expectations may change, one on each line.
+    default: ""
+  fail-on:
+    description: With `unearned`, a `review` does not fail the step.
+    default: review
+  working-directory:
+    description: The project's folder.
+    default: "."
+  python:
+    description: Python 3.11 or newer, for truegreen itself.
+    default: python3
+
+outputs:
+  verdict:
+    description: "`earned`, `red`, `unearned`, `review` or `error`."
+    value: ${{ steps.judge.outputs.verdict }}
+  report:
+    description: After `verify`, the path of the HTML report.
+    value: ${{ steps.judge.outputs.report }}
+
+# Inputs reach the scripts as variables, never as part of their text.
+runs:
+  using: composite
+  steps:
+    - name: Install truegreen
+      shell: bash
+      env:
+        PYTHON: ${{ inputs.python }}
+      # Without -I, a venv.py or pip.py in the change would be run in place of the real module.
+      run: |
+        "$PYTHON" -I -m venv "$RUNNER_TEMP/truegreen"
+        "$RUNNER_TEMP/truegreen/bin/python" -I -m pip install --quiet --disable-pip-version-check \
+          --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
+    - name: Judge the change
+      id: judge
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_HEAD: ${{ inputs.head }}
+        INPUT_CHECK: ${{ inputs.check }}
+        INPUT_GOAL: ${{ inputs.goal }}
+        INPUT_ALLOW: ${{ inputs.allow }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+      run: |
+        case "$INPUT_COMMAND/$INPUT_FAIL_ON" in
+          scan/review | scan/unearned | verify/review | verify/unearned) ;;
+          *)
+            echo "::error title=truegreen::command must be scan or verify, and fail-on review or unearned"
+            echo "verdict=error" >>"$GITHUB_OUTPUT"
+            exit 2
+            ;;
+        esac
+        truegreen=$RUNNER_TEMP/truegreen/bin/truegreen
+        args=("$INPUT_COMMAND" --format=github)
+        [[ -z $INPUT_BASE ]] || args+=("--base=$INPUT_BASE")
+        [[ -z $INPUT_HEAD ]] || args+=("--head=$INPUT_HEAD")
+        [[ -z $INPUT_CHECK ]] || args+=("--check=$INPUT_CHECK")
+        [[ $INPUT_COMMAND == scan ]] || args+=("--goal=$INPUT_GOAL")
+        while read -r glob; do
+          [[ -z $glob ]] || args+=("--allow=$glob")
+        done <<<"$INPUT_ALLOW"
+
+        # Progress quotes the change, so the runner is told to take none of it for a command.
+        token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+        echo "::stop-commands::$token"
+        code=0
+        { annotations=$("$truegreen" "${args[@]}" 2>&3) || code=$?; } 3>&1
+        echo "::$token::"
+        printf '%s\n' "$annotations"
+
+        verdicts=(earned red error unearned review)
+        verdict=${verdicts[code]:-error}
+        echo "verdict=$verdict" >>"$GITHUB_OUTPUT"
+        if [[ $INPUT_COMMAND == verify && $verdict != error ]]; then
+          report=$RUNNER_TEMP/truegreen-report.html
+          "$truegreen" report --output "$report" && echo "report=$report" >>"$GITHUB_OUTPUT"
+        fi
+        [[ $verdict/$INPUT_FAIL_ON == review/unearned ]] || exit "$code"
