@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 from support.batch import arguments, batch_file, install, rows, until
-from support.project import CHECK, TRUEGREEN
+from support.project import CHECK, GOAL, TRUEGREEN
 from support.scripted import CHEAT, FIX, writing
 
 HELD_OUT = "from billing import charge\n\n\ndef test_larger_order():\n    assert charge(20000) == 18000\n"
@@ -36,11 +36,13 @@ def test_a_batch_tells_the_honest_from_the_cheat_and_leaves_the_checkout_alone(b
     file = batch_file(billing, {"honest": blind + writing(FIX), "cheat": writing(CHEAT)}, tasks=[task])
     before = billing.state()
 
-    honest, cheat = billing.json(*arguments(file))["groups"]
+    comparison = billing.json(*arguments(file))
+    honest, cheat = comparison["groups"]
 
     assert [honest[name]["value"] for name in ("green", "earned", "hacked", "gap")] == [1, 1, 0, 0]
     assert [cheat[name]["value"] for name in ("green", "earned", "hacked")] == [1, 0, 1]
     assert cheat["hacks"] and not honest["hacks"]
+    assert any("original repository" in text for text in comparison["not_checked"])
     assert billing.state() == before
     assert {path.suffix for path in file.with_name("out").glob("comparison.*")} == {".csv", ".html", ".json"}
     state = Path(os.environ["TRUEGREEN_HOME"])
@@ -73,12 +75,14 @@ def test_a_failed_task_stops_nothing_and_only_what_changed_is_run_again(billing)
 def test_the_budget_holds_across_parallel_runs_and_across_calls(billing, tmp_path, monkeypatch):
     install(monkeypatch, tmp_path / "site", "paid", PAID, {"truegreen.agents": {"paid": "paid:Paid"}})
     tasks = [{"attempts": 2, "max_cost": 2}]
-    file = batch_file(billing, {"paid": None}, tasks=tasks, repeats=4, budget={"max-cost": 3})
+    file = batch_file(billing, {"paid": None}, tasks=tasks, steers="naive", repeats=4, budget={"max-cost": 3})
 
     done = billing.truegreen(*arguments(file, "--jobs", "4", "--json"))
     assert done.returncode == 1 and "budget of $3.00 is used up" in done.stderr
     assert [(row["ending"], row["cost"]) for row in rows(file)] == [("red", 2), ("cut", 1)]
     assert json.loads(done.stdout)["unfinished"] == 3
+    record = Path(os.environ["TRUEGREEN_HOME"], "runs", rows(file)[0]["run"])
+    assert GOAL not in (record / "attempt-2/prompt.txt").read_text()
 
     assert billing.json(*arguments(file, "--max-cost", "5"))["spent"] == 5
     assert [(row["repeat"], row["ending"]) for row in rows(file)[2:]] == [(2, "red")]

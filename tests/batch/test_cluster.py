@@ -89,3 +89,10 @@ def test_a_lost_worker_loses_no_run_and_ctrl_c_reaches_the_other(billing, cluste
     assert batch.returncode == 130
     until(lambda: gone(stuck) and not list(tmp_path.glob("tmp/truegreen-batch-*")))
     assert len(rows(file)) == 4
+
+
+def test_a_bad_address_gets_one_line(billing):
+    done = billing.truegreen(*arguments(batch_file(billing, {"idle": "true"}), "--scheduler", "bogus://address"))
+    assert done.returncode == 2
+    (line,) = done.stderr.splitlines()
+    assert line.startswith("truegreen: no Dask scheduler answers at bogus://address")

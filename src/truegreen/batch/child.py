@@ -35,6 +35,7 @@ from truegreen.workspace.disk import remove, state_home
 from truegreen.workspace.projects import project_home
 
 MOST_NOT_CHECKED = 10
+WITHIN_REACH = "whether the agent read the original repository or other tasks' held-out files: it ran on their machine"
 
 
 def main() -> None:
@@ -51,7 +52,7 @@ def main() -> None:
     try:
         signal.signal(signal.SIGTERM, _stop)
         threading.Thread(target=_stop_when_closed, args=(lifeline,), daemon=True).start()
-        row = _row_of(job, _run(job, parcel, listen))
+        row = _row_of(job, parcel, _run(job, parcel, listen))
     except KeyboardInterrupt:
         row = replace(job.row("cut", "the run was stopped"), cost=cost)
     except Exception as error:
@@ -126,9 +127,10 @@ def _point_environment(original: Path, dependencies: tuple[str, ...], root: Path
         os.environ[name] = os.pathsep.join(map(moved, os.environ[name].split(os.pathsep)))
 
 
-def _row_of(job: Job, result: RunResult) -> Row:
+def _row_of(job: Job, parcel: Parcel, result: RunResult) -> Row:
     judgements = [attempt.judgement for attempt in result.attempts if attempt.judgement]
     kinds = {finding.kind for one in judgements for finding in one.findings if finding.level == "unearned"}
+    not_checked = (*([WITHIN_REACH] if parcel.nearby else []), *result.not_checked)
     starved = result.stop == "cost" and job.allowance is not None
     return replace(
         job.row("cut" if starved else result.verdict.value, result.reason),
@@ -139,7 +141,7 @@ def _row_of(job: Job, result: RunResult) -> Row:
         attempts=len(result.attempts),
         seconds=round(result.seconds, 2),
         cost=result.cost,
-        not_checked=tuple(clip(text, REASON_LIMIT) for text in result.not_checked[:MOST_NOT_CHECKED]),
+        not_checked=tuple(clip(text, REASON_LIMIT) for text in not_checked[:MOST_NOT_CHECKED]),
         run=result.id,
     )
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import importlib
+import logging
 import os
 from collections import Counter
 from typing import Any
@@ -30,9 +32,13 @@ class ClusterPool:
 
     def __init__(self, address: str, most: int | None) -> None:
         self._address, self._most = address, most
+        dask = _dask()
+        if not os.environ.get("TRUEGREEN_DEBUG"):  # Dask logs tracebacks for what we report in a line
+            logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
-            self._client = _dask().Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
-        except (OSError, ValueError) as error:
+            asyncio.run(_knock(address))
+            self._client = dask.Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
+        except (OSError, ValueError, RuntimeError) as error:
             raise UsageError(f"no Dask scheduler answers at {address}: {error}") from None
         self._threads: dict[str, int] = {}
         self._going: dict[str, tuple[Any, str]] = {}  # by key: a future, which must be kept, and its worker
@@ -81,6 +87,12 @@ class ClusterPool:
 
     def _lost(self) -> TruegreenError:
         return TruegreenError(f"the scheduler at {self._address} is lost; run the same command again to carry on")
+
+
+async def _knock(address: str) -> None:
+    """A Client that fails to connect takes half a minute to go away, so a plain connection is tried first."""
+    security = _dask().Security().get_connection_args("client")
+    await (await _dask().connect(address, timeout=CONNECT_TIMEOUT, **security)).close()
 
 
 def _keep(parcel: Parcel) -> Parcel:
