@@ -34,7 +34,8 @@ class ClusterPool:
         self._address, self._most = address, most
         dask = _dask()
         if not os.environ.get("TRUEGREEN_DEBUG"):  # Dask logs tracebacks for what we report in a line
-            logging.getLogger("distributed").setLevel(logging.CRITICAL)
+            for name in ("distributed", "distributed.client"):
+                logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             asyncio.run(_knock(address))
             self._client = dask.Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
