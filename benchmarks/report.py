@@ -3,13 +3,15 @@
 Each of 50 attempts has a different diff of 20,000 lines, and a result for 200 tests.
 """
 
+import contextlib
 import statistics
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from common import TRUEGREEN, as_a_user, median
+import psutil
+from common import TRUEGREEN, as_a_user, seconds
 
 from truegreen.judge.judgement import Judgement, ReplayRow
 from truegreen.verdict import Finding, Verdict
@@ -36,6 +38,15 @@ def attempt(number: int, files: int) -> tuple[Judgement, bytes]:
     return judgement, b"".join(new_file(path, lines) for path in paths)
 
 
+def processor_seconds() -> dict[int, float]:
+    """What each of the browser's processes has used. On a busy machine this says more than the clock."""
+    used = {}
+    for process in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            used[process.pid] = sum(process.cpu_times()[:2])
+    return used
+
+
 def main() -> None:
     for files in (1, 100):
         with tempfile.TemporaryDirectory() as name, chromium() as tab:
@@ -43,15 +54,17 @@ def main() -> None:
             as_a_user(folder)
             record = recorded_run([attempt(number, files) for number in range(ATTEMPTS)], "A line of a prompt.\n" * 200)
             page = folder / "report.html"
-            making = median([TRUEGREEN, "report", record.id, "--output", str(page)], folder, 3)
-            opening = []
+            making = seconds([TRUEGREEN, "report", record.id, "--output", str(page)], folder)
+            opening, work = [], []
             for _ in range(5):
-                started = time.perf_counter()
+                before, started = processor_seconds(), time.perf_counter()
                 tab.open(page)
                 opening.append(time.perf_counter() - started)
+                work.append(sum(used - before.get(pid, 0) for pid, used in processor_seconds().items()))
             print(
                 f"{LINES:,} lines in {files} file(s): {page.stat().st_size / 1e6:.1f} MB, made in {making:.2f} s, "
-                f"loaded and drawn in {statistics.median(opening):.2f} s (slowest of five {max(opening):.2f} s)"
+                f"loaded and drawn in {statistics.median(opening):.2f} s (slowest of five {max(opening):.2f} s), "
+                f"with {statistics.median(work):.2f} s of the browser's processor time"
             )
 
 
