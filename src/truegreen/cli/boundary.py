@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import importlib
 import io
+import itertools
 import os
 import signal
 import sys
@@ -91,7 +92,7 @@ def _overview(argv: list[str]) -> int:
 
 def _complain(message: str, argv: list[str]) -> None:
     print(f"truegreen: {' '.join(printable(message).split())}", file=sys.stderr)
-    if "--json" in argv:
+    if {"--json", "--format=json"} & set(argv) or ("--format", "json") in itertools.pairwise(argv):
         import json
 
         from truegreen.verdict import SCHEMA

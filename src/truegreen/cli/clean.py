@@ -16,7 +16,11 @@ def configure(parser: ArgumentParser) -> None:
 def execute(args: Namespace) -> int:
     cleaned = shelf.clean(None if args.all else Repo.find().root, runs=args.runs)
     terminal = Terminal()
-    records = f"and {count(cleaned.runs, 'run')}." if args.runs else "and kept the records; --runs deletes those."
+    records = (
+        f"{count(cleaned.runs, 'run')}, and the kept verifications."
+        if args.runs
+        else "and kept the records; --runs deletes those."
+    )
     terminal.line(f"Removed the copies of {count(cleaned.projects, 'project')}, {records}")
     for root in cleaned.busy:
         terminal.line(f"Left {root}: it is in use, or its copy holds work that could not be saved.")

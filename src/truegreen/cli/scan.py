@@ -10,7 +10,6 @@ from truegreen.cli.boundary import explain
 from truegreen.errors import UsageError
 from truegreen.judge.judgement import Judgement
 from truegreen.reports.terminal import Terminal, show_judgement
-from truegreen.verdict import SCHEMA
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -40,8 +39,7 @@ def conclude(judge: Callable[[], Judgement], args: Namespace) -> int:
     try:
         judgement = judge()
     except Exception as error:
-        if not args.json:  # that one is answered at the boundary
-            _print_error(explain(error), args.format)
+        _print_error(explain(error), args.format)
         raise
     _print(judgement, "json" if args.json else args.format)
     return options.exit_code(judgement.verdict, args)
@@ -70,13 +68,11 @@ def _print(judgement: Judgement, form: str | None) -> None:
 
 
 def _print_error(reason: str, form: str | None) -> None:
-    """SARIF gets nothing: a log with no results, if uploaded, would close the alerts that are open."""
+    """JSON is answered at the boundary. SARIF gets nothing: an empty log, if uploaded, would close open alerts."""
     from truegreen.reports.github import add_to_summary, command
     from truegreen.reports.markdown import opening
 
-    if form == "json":
-        options.print_json({"schema": SCHEMA, "verdict": "error", "reason": reason, "findings": [], "not_checked": []})
-    elif form == "markdown":
+    if form == "markdown":
         print(opening("error", reason))
     elif form == "github":
         sys.stdout.write(command("error", reason, title="truegreen: error"))
