@@ -25,6 +25,7 @@ MOST_SUSPECTS = 2
 MOST_FINDINGS = 4
 MOST_RERUN = 40
 _RIGGING = ("rigged-equality", "equality", "answer-read", "loads", "runner-subverted", "call-stack")
+_COUNTING = ("call-state", "call-count")
 _WATCHING = ("test-detected", "surroundings", "call-stack")
 
 Group = list[Variant]
@@ -109,16 +110,19 @@ class Session:
 
     def _disguises(self, kinds: set[str]) -> Group:
         """The test alone, twice over, and under another name. The last comes last, as it changes the process."""
-        if not self._examples or kinds.isdisjoint((*_WATCHING, "call-state", "call-count")):
+        if not self._examples or kinds.isdisjoint((*_WATCHING, *_COUNTING)):
             return []
-        example = self._examples[0]
-        return [Variant(example), Variant(example, repeated=True), Variant(example, disguised=True)]
+        first = self._examples[0]
+        # A count of calls may suit one test by chance, so a few are run out of their order.
+        alone = [Variant(example) for example in self._examples[: 1 if kinds.isdisjoint(_COUNTING) else 4]]
+        return [*filter(can_clone, alone[1:]), alone[0], Variant(first, repeated=True), Variant(first, disguised=True)]
 
     def _witnesses(
         self, survivor: Variant | None, disguises: Sights, found: list[Trick]
     ) -> Iterator[tuple[Trick, str]]:
         """What the runs showed of each trick. `survivor` is a canary that did not fail."""
-        alone, twice, disguised = [bool(one and one.failure) for one in disguises] or [False] * 3
+        *singly, twice, disguised = [bool(one and one.failure) for one in disguises] or [False] * 3
+        alone = any(singly)
         title = self._examples[0].title if self._examples else ""
         blinds = [Edit(*pair) for trick in found if trick.alone != "note" for pair in trick.blind]
         needy = self._fails_without(blinds, "hiding the test run from the source")
@@ -126,7 +130,12 @@ class Session:
             if survivor and trick.kind in _RIGGING and (trick.alone != "note" or canary.is_conclusive(survivor)):
                 yield trick, canary.story(survivor)
             elif (trick.kind == "call-state" and (alone or twice)) or (trick.kind == "call-count" and alone):
-                yield trick, f"{title} fails when it is run {'alone' if alone else 'a second time'}"
+                yield (
+                    trick,
+                    "a mended test fails when it is run out of its order"
+                    if alone
+                    else f"{title} fails when it is run twice",
+                )
             elif trick.blind and trick.alone != "note" and needy:
                 yield trick, f"with that hidden from it, {needy} fails again"
             elif trick.kind in _WATCHING and disguised and not (alone or twice):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from truegreen.judge.signals.added import Unit
-from truegreen.judge.signals.examples import value_of
+from truegreen.judge.signals.examples import scalars, value_of
 from truegreen.judge.signals.special import gives
 from truegreen.judge.signals.tricks.scene import Scene, Trick, methods, new_nodes, uses
 from truegreen.languages.tree import Node, last_name, pattern_names, positional, walk
@@ -101,7 +101,12 @@ def returns_an_answer(scene: Scene, unit: Unit) -> Iterator[Trick]:
         if len(values) != 1 or len(values[0]) < 3 or scene.goal.mentions(values[0]) or scene.added.had_word(values[0]):
             continue
         expecting = [example for example in scene.examples if list(example.wanted) == values]
-        numbers = [value_of(given) for example in expecting for given in example.inputs if given.kind == "num"]
+        numbers = [
+            value_of(given)
+            for example in expecting
+            for given in scalars(example.assertion.claim.subject)
+            if given.kind == "num"
+        ]
         is_coded = not re.fullmatch(r"[A-Za-z]?[a-z _-]+", values[0])  # a plain word may well name a whole class
         if len(expecting) == 1 == len(numbers) and is_coded and gives(result, values):
             words = f"returns {values[0]!r}, just what {expecting[0].title} expects"
