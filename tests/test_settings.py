@@ -44,10 +44,11 @@ def test_arguments_win_and_add_to_the_lists_of_globs():
         ("check = ['']", "not empty"),
         ("timeout = nan", "timeout"),
         ("check = \u201cmake\u201d", "curly quotes"),
+        ("attempts =\xa03", "non-breaking space"),
         ("a = " + "[" * 5000, "nested too deeply"),
         ("#" * (2 << 20), "larger than 1 MiB"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_bad_settings_name_the_cause(text, cause):
     with pytest.raises(UsageError, match=cause):

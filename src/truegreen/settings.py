@@ -103,12 +103,15 @@ def read_toml(data: bytes, source: str) -> dict[str, Any]:
     try:
         return tomllib.loads(decode(data).replace("\r", "\n"))
     except tomllib.TOMLDecodeError as error:
-        curly = (
-            "; it has curly quotes where TOML needs straight ones" if re.search("[\u2018-\u201e]", decode(data)) else ""
-        )
-        raise UsageError(f"{source} is not valid TOML: {error}{curly}") from None
+        raise UsageError(f"{source} is not valid TOML: {error}{_word_processor_hint(decode(data))}") from None
     except RecursionError:
         raise UsageError(f"{source} is nested too deeply") from None
+
+
+def _word_processor_hint(text: str) -> str:
+    if re.search(r"[=\[]\s*[\u2018-\u201e]", text):
+        return "; it has curly quotes where TOML needs straight ones"
+    return "; it has a non-breaking space" if "\xa0" in text else ""
 
 
 def parse(table: Mapping[str, object], kind: type[Parsed], source: str) -> Parsed:
