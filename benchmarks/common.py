@@ -27,7 +27,7 @@ def write(root: Path, files: dict[str, str]) -> None:
 def commit(root: Path, files: dict[str, str]) -> Path:
     write(root, files)
     git = ["git", "-c", "user.name=dev", "-c", "user.email=dev@example.com", "-c", "gc.auto=0"]
-    for args in (["init", "-q", "-b", "main"], ["add", "-A"], ["commit", "-q", "-m", "A commit"]):
+    for args in (["-c", "init.defaultBranch=main", "init", "-q"], ["add", "-A"], ["commit", "-q", "-m", "A commit"]):
         subprocess.run(git + args, cwd=root, check=True)
     return root
 
