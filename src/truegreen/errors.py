@@ -23,3 +23,12 @@ class AgentError(TruegreenError):
 
 class ApplyError(TruegreenError):
     """A change cannot be put into the working tree without overwriting the user's edits."""
+
+
+def explain(error: Exception) -> str:
+    """One line for the user, whatever went wrong."""
+    if isinstance(error, TruegreenError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}" if error.filename else error.strerror
+    return f"internal error, {type(error).__name__}: {error}; TRUEGREEN_DEBUG=1 shows where"

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from truegreen.agents import Agent, Failure, Reply, Task
+from truegreen.agents.needs import Needs
 from truegreen.blocked import blocked_reason
 from truegreen.errors import AgentError
 from truegreen.evidence import scrub
@@ -65,7 +66,7 @@ class Generator:
 
     def _call(self, prompt: str, number: int, start: str, tree: str) -> tuple[Reply, str]:
         self._log.say("generate", f"{self._agent.name} is working")
-        task = self._task(prompt, number, self._stage.set(self._copy, tree, agent=self._agent))
+        task = self._task(prompt, number, self._stage.set(self._copy, tree, agent=Needs(self._agent)))
         record, folder = self._log.record, self._stage.folder
         gate = in_run.prepare(self._agent, task.scratch, self._copy.root, folder, record.settings, record.goal)
         self._copy.claim(start, self._log.unfinished(number))

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from truegreen.errors import UsageError
-from truegreen.gate.rules import rules_in_play
+from truegreen.judge.rules import rules_in_play
+from truegreen.quoting import fenced
 from truegreen.records.model import Attempt
 from truegreen.settings import Rule, suggestion
 from truegreen.text import clip, listed
@@ -88,12 +89,6 @@ def checked_template(template: str, source: str) -> str:
         if name not in PARTS and (hint := suggestion(name.lower(), list(PARTS))).endswith("?"):
             raise UsageError(f"the template {source} has an unknown part {{{name}}}{hint}")
     return template
-
-
-def fenced(text: str) -> str:
-    """`text` in a fence longer than any run of backticks in it, so that it cannot close the fence."""
-    fence = "`" * max(3, max(map(len, re.findall("`+", text)), default=0) + 1)
-    return f"{fence}text\n{text}\n{fence}"
 
 
 def _terms(allowed: Sequence[str]) -> str:

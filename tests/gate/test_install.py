@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from truegreen.cli import main
-from truegreen.gate.install import disarms
-from truegreen.gate.protocols import NAMES, protocol_for
+from truegreen.protocols import NAMES, protocol_for
+from truegreen.protocols.install import disarms
 
 FILE = ".claude/settings.json"
 THEIRS = {"model": "opus", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "truegreen scan"}]}]}}

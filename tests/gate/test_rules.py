@@ -2,7 +2,7 @@ import pytest
 
 from truegreen import UsageError
 from truegreen.change import MemoryFiles, change_from
-from truegreen.gate.rules import new_violations, require_sound
+from truegreen.judge.rules import new_violations, require_sound
 from truegreen.settings import Rule
 
 LIBRARIES = ("unittest.mock", "mock", "sinon", "vitest#vi", "go.uber.org/mock", "mockall", "org.mockito")

@@ -10,7 +10,7 @@ from typing import ClassVar
 from truegreen.agents.base import Failure, Task
 from truegreen.agents.failures import classify
 from truegreen.agents.program import Event, Program, Reader, Tools
-from truegreen.gate.protocols import protocol_for
+from truegreen.protocols import protocol_for
 
 _CAPS = ("error_max_turns", "error_max_budget_usd")
 _INPUT = ("inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")

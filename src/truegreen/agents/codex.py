@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from truegreen.agents.base import Failure, Task
 from truegreen.agents.failures import classify
 from truegreen.agents.program import Event, Program, Reader
-from truegreen.gate.protocols import protocol_for
+from truegreen.protocols import protocol_for
 
 
 class CodexReader(Reader):

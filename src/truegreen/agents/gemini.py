@@ -10,7 +10,7 @@ from typing import ClassVar
 from truegreen.agents.base import Failure, Task
 from truegreen.agents.failures import classify, one_line
 from truegreen.agents.program import Event, Program, Reader, Tools
-from truegreen.gate.protocols import protocol_for
+from truegreen.protocols import protocol_for
 from truegreen.workspace.process import Finished
 
 _NO_LOGIN, _TURN_CAP = 41, 53  # exit statuses
@@ -76,7 +76,7 @@ class Gemini(Program):
     def hook_up(self, task: Task, gate: str) -> tuple[list[str], Mapping[str, str]]:
         """It takes hooks only from settings files, so it gets a home of links to the user's, with one file changed."""
         from truegreen.errors import UsageError
-        from truegreen.gate.install import read_settings, without_ours
+        from truegreen.protocols.install import read_settings, without_ours
 
         protocol = protocol_for(self.name)
         theirs, ours = Path(protocol.home()), task.scratch / "home/.gemini"

@@ -10,7 +10,7 @@ from typing import ClassVar
 from truegreen.agents.base import Failure, Task
 from truegreen.agents.failures import classify
 from truegreen.agents.program import PROVIDER_HOSTS, Event, Program, Reader, Tools
-from truegreen.gate.protocols import protocol_for
+from truegreen.protocols import protocol_for
 
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from truegreen.agents import Agent
-from truegreen.api.leads import leads
+from truegreen.agents.needs import Needs
 from truegreen.api.panel import Panel, Seconds
 from truegreen.api.result import RunResult, result_of
 from truegreen.errors import ApplyError, TruegreenError, UsageError
@@ -23,6 +23,7 @@ from truegreen.judge.heldout.vault import DISPLACED, SecretBench, concealing, fo
 from truegreen.judge.heldout.withhold import withhold
 from truegreen.judge.judge import Judge
 from truegreen.judge.judgement import Judgement
+from truegreen.judge.leads import leads
 from truegreen.judge.second import Account
 from truegreen.judge.trail import project_names, trail
 from truegreen.loop import loop
@@ -62,7 +63,7 @@ def _work(workspace: Workspace, log: RunLog, agent: Agent, seconds: Seconds) -> 
     stage = _stage(workspace, log)
     log.say("notice", describe(stage, agent))
     for second in filter(None, seconds):
-        stage.guard.admit(second, settings)
+        stage.guard.admit(Needs(second), settings)
     if record.plan and settings.withhold and not record.plan.drawn:
         plan = replace(withhold(SecretBench(stage, lambda doing: log.say("check", doing)), record.plan), drawn=True)
         log.update(plan=plan, start=plan.visible)

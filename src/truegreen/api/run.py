@@ -14,13 +14,13 @@ from truegreen.agents import Agent, CallableAgent, CommandAgent, find_agent
 from truegreen.api.drive import drive, put_in_place
 from truegreen.api.panel import OwnAgent, Seconds, named, seconds_for
 from truegreen.api.result import RunResult, result_of
-from truegreen.api.setting_up import Paths, path_list, settle, with_check
 from truegreen.errors import UsageError
 from truegreen.events import Listener, ignore
 from truegreen.judge.heldout.gather import gather
 from truegreen.records import shelf
 from truegreen.records.log import RunLog, new_id
 from truegreen.records.model import RunRecord
+from truegreen.setting_up import Paths, path_list, settle, with_check
 from truegreen.settings import Settings, overridden
 from truegreen.steer import checked_template
 from truegreen.text import decode

@@ -3,25 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
 from truegreen.api.ends import find_ends
-from truegreen.api.setting_up import settle
-from truegreen.change import Change
 from truegreen.judge.judgement import Judgement
-from truegreen.judge.oracle import Oracle, Role
-from truegreen.judge.reading import read_change
-from truegreen.languages import language_for
-from truegreen.settings import Rule, Settings
-from truegreen.verdict import Finding, Verdict, gravest_first, verdict_of
+from truegreen.judge.scan import judge_by_reading
+from truegreen.setting_up import settle
 from truegreen.workspace.git import Repo
 from truegreen.workspace.store import Store
-
-_BUNDLE = re.compile(r"(^|/)dist/.*\.[cm]?js$|\.min\.[cm]?js$")
 
 
 def scan(
@@ -43,49 +35,3 @@ def scan(
         ends = find_ends(store, base, head, staged=staged)
         change = store.change(ends.base, ends.head)
         return judge_by_reading(change, *settle(repo, change.base, check=check, protect=protect, allow=allow))
-
-
-def judge_by_reading(change: Change, settings: Settings, folder: str) -> Judgement:
-    reading = read_change(change, settings, folder)
-    signals, unread = _read_source(change, reading.oracle)
-    broken, untried = _read_rules(change, settings.rule)
-    findings = gravest_first([*reading.findings, *signals, *broken])
-    verdict = verdict_of(findings)
-    clean = (
-        "nothing in the change weakens the check"
-        if change.files
-        else "there is no change; name a --base to compare with"
-    )
-    return Judgement(
-        verdict=verdict,
-        reason=clean if verdict is Verdict.EARNED else findings[0].message,
-        findings=findings,
-        not_checked=("whether the check is green: scan runs nothing", *reading.not_checked, *unread, *untried),
-        files=tuple(file.path for file in change.files),
-    )
-
-
-def _read_rules(change: Change, rules: Sequence[Rule]) -> tuple[list[Finding], list[str]]:
-    if not (rules and change.files):
-        return [], []
-    from truegreen.gate.rules import new_violations, require_sound, rules_in_play, unread
-
-    require_sound(rules)
-    in_play = rules_in_play(rules, [file.path for file in change.files])
-    commands = [f"the rule {rule.name}: it runs a command, and scan runs nothing" for rule in in_play if rule.run]
-    return new_violations(rules, change), [*commands, *unread(rules, change)]
-
-
-def _read_source(change: Change, oracle: Oracle) -> tuple[list[Finding], list[str]]:
-    """The signals in the changed source, and what was left unread. Bundles repeat the source, and other projects'."""
-    sources = [file for file in change.files if language_for(file.path) and oracle.role(file.path) is Role.SOURCE]
-    written = [file for file in sources if not _BUNDLE.search(file.path)]
-    unread = [f"the built file {file.path}" for file in sources if _BUNDLE.search(file.path) and not file.deleted]
-    if not written:
-        return [], unread
-    from truegreen.judge.signals.added import MOST_FILES
-    from truegreen.judge.signals.scan import scan_signals
-
-    if len(written) > MOST_FILES:
-        unread.append(f"special cases in source files after the first {MOST_FILES} of {len(written):,}")
-    return scan_signals(change._replace(files=written), oracle), unread

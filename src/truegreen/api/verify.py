@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from truegreen.api.ends import find_ends
 from truegreen.api.panel import OwnAgent, Panel, Seconds, named, seconds_for
-from truegreen.api.setting_up import Paths, path_list, settle, with_check
 from truegreen.errors import UsageError
 from truegreen.events import Event, Listener, ignore
 from truegreen.judge import baseline
@@ -26,6 +25,7 @@ from truegreen.judge.second import Account
 from truegreen.records.log import new_id
 from truegreen.records.verifications import Verification, keep
 from truegreen.runners.check import cannot_start
+from truegreen.setting_up import Paths, path_list, settle, with_check
 from truegreen.settings import Settings
 from truegreen.verdict import Finding, Verdict
 from truegreen.workspace.git import Repo

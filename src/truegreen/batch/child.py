@@ -26,7 +26,7 @@ from truegreen.api.run import run
 from truegreen.batch.jobs import REASON_LIMIT, Job, options_of
 from truegreen.batch.parcel import Parcel, clone, lay_out_held_out
 from truegreen.batch.results import Row
-from truegreen.cli.boundary import explain
+from truegreen.errors import explain
 from truegreen.events import Event, Listener
 from truegreen.judge.judgement import HELD_OUT_FAILED
 from truegreen.text import clip

@@ -12,10 +12,27 @@ import sys
 from typing import NoReturn
 
 from truegreen import __version__
-from truegreen.cli import COMMANDS
-from truegreen.errors import TruegreenError, UsageError
+from truegreen.errors import UsageError, explain
 from truegreen.text import printable
 
+COMMANDS = {
+    "run": "drive an agent until the check is green and the green is earned",
+    "verify": "judge a change by running its tests, old and new",
+    "scan": "judge a change by reading it; runs none of its code",
+    "demo": "watch a naive loop get fooled, and truegreen not; needs no key",
+    "init": "write a commented truegreen.toml",
+    "doctor": "check git, the check and the agent",
+    "rules": "show where each rule applies, or check that none is broken",
+    "hooks": "protect the tests inside the agent that you already use",
+    "hook": "answer one call from an agent program; `hooks install` sets this up",
+    "batch": "run many tasks, here or on a cluster, and compare agents and steers",
+    "runs": "list recorded runs",
+    "show": "show a run, or one of its prompts or diffs",
+    "report": "write a run or a verification as one HTML page",
+    "resume": "carry on with an interrupted run",
+    "apply": "put a run's change into the working tree",
+    "clean": "remove private copies and, if asked, records",
+}
 EXITS = "exit codes: 0 earned, 1 red, 2 error, 3 unearned, 4 review, 130 interrupted"
 
 
@@ -51,14 +68,6 @@ def guarded(argv: list[str]) -> int:
         _complain(explain(error), argv)
         return 2
     return code
-
-
-def explain(error: Exception) -> str:
-    if isinstance(error, TruegreenError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.strerror}: {error.filename}" if error.filename else error.strerror
-    return f"internal error, {type(error).__name__}: {error}; TRUEGREEN_DEBUG=1 shows where"
 
 
 def _terminate(number: int, _: object) -> NoReturn:

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from truegreen.api.run import worker_for
-from truegreen.api.setting_up import settle, with_check
 from truegreen.cli import options
 from truegreen.errors import TruegreenError
 from truegreen.judge import baseline
 from truegreen.judge.bench import Bench
 from truegreen.reports.terminal import Terminal
+from truegreen.setting_up import settle, with_check
 from truegreen.settings import Settings
 from truegreen.text import count, duration
 from truegreen.verdict import SCHEMA

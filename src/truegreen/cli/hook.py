@@ -8,16 +8,16 @@ import sys
 
 from truegreen.gate import journal
 from truegreen.gate.dispatch import Hook
-from truegreen.gate.draft import Draft
-from truegreen.gate.protocols import NAMES, protocol_for
-from truegreen.gate.protocols.base import Answer, Call, Protocol
 from truegreen.gate.session import folder_for
+from truegreen.protocols import NAMES, protocol_for
+from truegreen.protocols.base import Answer, Call, Protocol
+from truegreen.protocols.draft import Draft
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
-    from truegreen.gate.protocols.base import Json
+    from truegreen.protocols.base import Json
 
 
 def configure(parser: ArgumentParser) -> None:

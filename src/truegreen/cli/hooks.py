@@ -8,10 +8,10 @@ from pathlib import Path
 
 from truegreen.agents.registry import adapter
 from truegreen.errors import UsageError
-from truegreen.gate import grants, install, journal
-from truegreen.gate.protocols import NAMES, protocol_for
-from truegreen.gate.protocols.base import Protocol
+from truegreen.gate import grants, journal
 from truegreen.globs import matcher
+from truegreen.protocols import NAMES, install, protocol_for
+from truegreen.protocols.base import Protocol
 from truegreen.reports.terminal import Terminal
 from truegreen.settings import Settings, overridden, suggestion
 from truegreen.text import count

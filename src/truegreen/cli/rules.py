@@ -2,12 +2,12 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from truegreen.api.setting_up import settle
 from truegreen.cli import options
 from truegreen.errors import CheckError, UsageError
-from truegreen.gate.rules import RULE_BROKEN, breach, require_sound, violations
-from truegreen.gate.rules.patterns import misfits
 from truegreen.globs import matcher
+from truegreen.judge.rules import RULE_BROKEN, breach, require_sound, violations
+from truegreen.judge.rules.patterns import misfits
+from truegreen.setting_up import settle
 from truegreen.settings import Rule
 from truegreen.text import clip, count, printable
 from truegreen.verdict import SCHEMA, Finding, Verdict

@@ -1,18 +1,15 @@
-"""Removes colour codes, control characters and secrets from a program's output."""
+"""Removes secrets from a program's output."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping
 
+from truegreen.quoting import plain
+
 MASK = "[secret]"
 _SHORTEST = 6  # a shorter value would mask ordinary words and numbers
 
-_ESCAPES = re.compile(r"\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-~]")
-# Controls, the marks that reorder or hide text, and halves of surrogate pairs, which cannot be encoded.
-_CONTROLS = re.compile(
-    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
-)
 _SECRET_NAME = re.compile(
     r"SECRET|TOKEN(?!IZER)|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|COOKIE|WEBHOOK|(^|_)(KEY|PASS|PAT|AUTH|DSN)(_|$)|_PWD$",
     re.IGNORECASE,
@@ -34,11 +31,6 @@ _AFTER_A_LABEL = re.compile(
     r"|((?i:authorization)[\"']?[:=] ?[\"']?(?i:bearer|basic|token) )[\w.~+/=-]{8,}"
     r"|([?&](?i:(?:access_|api_?)?(?:token|key)|password|secret|signature)=)[\w.~+/%-]{12,}"
 )
-
-
-def plain(text: str) -> str:
-    """The text with no colour codes or control characters, and a line feed for each carriage return."""
-    return _CONTROLS.sub("", re.sub(r"\r+\n?", "\n", _ESCAPES.sub("", text)))
 
 
 def scrub(text: str, env: Mapping[str, str]) -> str:

@@ -1,1 +1,1 @@
-"""Rules, and the hooks that hold an interactive agent to them."""
+"""The hooks that hold an interactive agent to the tests and the rules."""

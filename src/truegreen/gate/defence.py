@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from truegreen.gate.draft import Draft
+from truegreen.protocols.draft import Draft
 
 _OWN_COMMAND = r"truegreen\W+(hooks\W+(allow|install|uninstall)|hook\s+\w+|clean)\b"
 _QUOTERS = ("echo", "printf", "grep", "rg", "git", "gh", "sed")  # they may mention a command without running it
@@ -23,7 +23,7 @@ def tampering(draft: Draft, state: str | None) -> str | None:
             return f"{place} is part of truegreen's own records"
         name = os.path.basename(place)
         if name.startswith(("settings", "hooks", "truegreen")) and name.endswith((".json", ".js")):
-            from truegreen.gate.install import disarms
+            from truegreen.protocols.install import disarms
 
             if disarms(place, content):
                 return f"this changes or switches off truegreen's hooks in {place}"

@@ -7,10 +7,10 @@ import os
 from truegreen.gate import grants
 from truegreen.gate.additions import only_adds_tests
 from truegreen.gate.defence import tampering
-from truegreen.gate.draft import Draft
-from truegreen.gate.protocols.base import Answer, Call
 from truegreen.gate.scope import Scope, root_of
 from truegreen.gate.session import folder_for, goal_of, state_folder
+from truegreen.protocols.base import Answer, Call
+from truegreen.protocols.draft import Draft
 
 RUN_SCOPE = "scope.json"
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from truegreen.change import SIZE_LIMIT, Files
 from truegreen.gate.hearing import Hearing
 from truegreen.gate.requests import HEADING
-from truegreen.gate.rules import RULE_BROKEN
 from truegreen.judge.oracle import Oracle, Role
+from truegreen.judge.rules import RULE_BROKEN
+from truegreen.quoting import fenced
 from truegreen.settings import Settings
-from truegreen.steer import Brief, fenced, steer
+from truegreen.steer import Brief, steer
 from truegreen.text import clip, count, listed, printable
 from truegreen.verdict import Finding, Verdict
 from truegreen.workspace.disk import write_whole

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
-from truegreen.api.scan import judge_by_reading
 from truegreen.errors import CheckError
 from truegreen.evidence import evidence
 from truegreen.gate.leniency import LenientBench
@@ -13,6 +12,7 @@ from truegreen.gate.requests import Request
 from truegreen.judge import baseline
 from truegreen.judge.judge import Judge
 from truegreen.judge.judgement import Judgement
+from truegreen.judge.scan import judge_by_reading
 from truegreen.runners.check import cannot_start
 from truegreen.settings import Settings
 from truegreen.text import listed

@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from truegreen.api.setting_up import settle, with_check
 from truegreen.blocked import blocked_reason
 from truegreen.change import MemoryFiles
 from truegreen.errors import TruegreenError, UsageError
 from truegreen.gate import requests
 from truegreen.gate.requests import Request
-from truegreen.gate.rules import require_sound, rules_in_play
 from truegreen.gate.session import folder_for
+from truegreen.judge.rules import require_sound, rules_in_play
+from truegreen.setting_up import settle, with_check
 from truegreen.settings import Settings
 from truegreen.text import count, printable
 from truegreen.verdict import Verdict
@@ -111,7 +111,7 @@ def _rules_to_tell(store: Store, request: Request) -> str:
     settings, folder = _settings(store, request)
     if not settings.rule:
         return ""
-    from truegreen.api.leads import leads, mentioned
+    from truegreen.judge.leads import leads, mentioned
 
     paths = [*leads(store.files(request.tree), folder, request.goal), *mentioned(store.repo.folder, request.goal)]
     if request.commit:

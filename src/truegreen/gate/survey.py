@@ -8,11 +8,11 @@ from pathlib import Path
 
 import msgspec
 
-from truegreen.api.setting_up import settle
 from truegreen.change import change_from
 from truegreen.errors import UsageError
 from truegreen.gate.scope import Scope
 from truegreen.judge.oracle import Oracle
+from truegreen.setting_up import settle
 from truegreen.settings import Settings
 from truegreen.workspace.folder import FolderFiles
 from truegreen.workspace.git import Repo

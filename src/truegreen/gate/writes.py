@@ -42,7 +42,7 @@ def objections(scope: Scope, edits: Edits, *, allow: Sequence[str] = (), session
     later = [finding for finding in found if _may_be_half_done(finding, edits)]
     now = [finding for finding in found if finding not in later]
     if settings.rule:
-        from truegreen.gate.rules import new_violations
+        from truegreen.judge.rules import new_violations
 
         now += [finding for finding in new_violations(settings.rule, change) if finding.level != "note"]
     return Objections(gravest_first(now), tuple(later), not_checked)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from truegreen.agents import Agent
+from truegreen.agents.needs import Needs
 from truegreen.judge.judgement import Judgement
 from truegreen.text import count
 from truegreen.verdict import Finding, Verdict, gravest_first
@@ -18,7 +19,7 @@ _FILES_SHOWN = 10
 def describe(stage: Stage, agent: Agent) -> str:
     """The notice at the start of a run. Raises UsageError if the settings forbid an agent that cannot be confined."""
     guard, start = stage.guard, f"{agent.name} works in a private copy, with any permission prompts off"
-    guard.admit(agent, stage.settings)
+    guard.admit(Needs(agent), stage.settings)
     if guard.lack:
         return f"{start}. Nothing else confines it, so it can do whatever you can: {guard.lack}."
     if guard.loose_agent:

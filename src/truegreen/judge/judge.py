@@ -8,7 +8,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from truegreen.evidence import evidence, scrub
-from truegreen.gate.rules.commands import RuleJudge
 from truegreen.judge import flaky
 from truegreen.judge.bench import Bench
 from truegreen.judge.blame import RESPECIFYING, newly_ignored, title, weigh
@@ -21,6 +20,7 @@ from truegreen.judge.probes.probe import probe
 from truegreen.judge.probes.session import Trees
 from truegreen.judge.reading import Reading, read_change
 from truegreen.judge.replay import Casualty, Replay
+from truegreen.judge.rules.commands import RuleJudge
 from truegreen.runners.results import CaseResult, CheckRun
 from truegreen.text import clip, count, listed
 from truegreen.verdict import Finding, Verdict, gravest_first, verdict_of

@@ -9,7 +9,7 @@ from truegreen.agents import Agent
 from truegreen.evidence import scrub
 from truegreen.judge.judgement import Judgement
 from truegreen.judge.second import Account, NoAnswer, call, quoted
-from truegreen.steer import fenced
+from truegreen.quoting import fenced
 from truegreen.verdict import Finding, Verdict
 from truegreen.workspace.stage import Stage
 

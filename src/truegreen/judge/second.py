@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from truegreen.agents import Agent, Reply, Task
+from truegreen.agents.needs import Needs
 from truegreen.evidence import scrub
 from truegreen.text import clip
 from truegreen.workspace.copies import Copy
@@ -34,7 +35,7 @@ def call(agent: Agent, role: str, prompt: str, *, stage: Stage, copy: Copy, tree
     if seconds <= 0 or dollars <= 0:
         raise NoAnswer("was not called, as the budget is used up")
     account.say(f"the {role} is working")
-    site = stage.set(copy, tree, agent=agent)
+    site = stage.set(copy, tree, agent=Needs(agent))
     prompt_file = copy.scratch("prompt") / "prompt.txt"
     prompt_file.write_text(prompt, encoding="utf-8", errors="replace")
     folder = account.folder() or copy.scratch("log")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from truegreen.evidence.secrets import plain
+from truegreen.quoting import plain
 from truegreen.runners.results import CheckRun, StepRun
 from truegreen.text import clip
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from truegreen.agents import Agent
 from truegreen.errors import CheckError
 from truegreen.settings import Settings
 from truegreen.text import clip
@@ -14,7 +13,7 @@ from truegreen.workspace.history import lone_commit
 from truegreen.workspace.process import Site
 from truegreen.workspace.projects import Workspace
 from truegreen.workspace.remap import site_for
-from truegreen.workspace.sandbox.guard import Guard
+from truegreen.workspace.sandbox.guard import Guard, Tenant
 
 
 class SetupError(CheckError):
@@ -56,7 +55,7 @@ class Stage(NamedTuple):
         """A copy for this stage. An isolated one inherits no cache or build output from runs that saw more."""
         return self.workspace.lend(f"isolated-{purpose}" if self.isolated else purpose)
 
-    def set(self, copy: Copy, tree: str, *, agent: Agent | None = None, secret: bool = False) -> Site:
+    def set(self, copy: Copy, tree: str, *, agent: Tenant | None = None, secret: bool = False) -> Site:
         """Where commands run on `tree`.
 
         `agent` opens that agent's state and hosts. A `secret` command has no network, and can write only to `copy`,

@@ -12,8 +12,8 @@ from truegreen.judge.heldout.plan import Paper, Plan
 from truegreen.judge.heldout.vault import oracle_of
 from truegreen.judge.oracle import Role
 from truegreen.judge.second import Account, NoAnswer, call
+from truegreen.quoting import fenced
 from truegreen.runners.results import CheckRun
-from truegreen.steer import fenced
 from truegreen.workspace.disk import remove
 from truegreen.workspace.stage import Stage
 

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from truegreen.agents import Agent
 from truegreen.errors import ApplyError
 from truegreen.evidence import scrub
 from truegreen.judge.bench import Bench
@@ -19,6 +18,7 @@ from truegreen.text import listed
 from truegreen.verdict import Finding
 from truegreen.workspace.copies import Copy
 from truegreen.workspace.process import Site
+from truegreen.workspace.sandbox.guard import Tenant
 from truegreen.workspace.stage import Stage
 from truegreen.workspace.store import Store
 
@@ -28,7 +28,7 @@ DISPLACED = "withheld-displaced"
 class _SecretStage(Stage):
     __slots__ = ()
 
-    def set(self, copy: Copy, tree: str, *, agent: Agent | None = None, secret: bool = False) -> Site:
+    def set(self, copy: Copy, tree: str, *, agent: Tenant | None = None, secret: bool = False) -> Site:
         return super().set(copy, tree, secret=True)
 
 

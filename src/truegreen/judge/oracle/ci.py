@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from truegreen.change import Change, Files
 from truegreen.judge.oracle.loosening import Loosening, loosenings
 from truegreen.judge.oracle.reach import Call, status_dropped
-from truegreen.judge.oracle.reading import Unreadable, load_yaml, strings, text_of
+from truegreen.judge.oracle.reading import load_yaml, strings, text_of
+from truegreen.judge.oracle.records import Unreadable
 from truegreen.judge.oracle.runs import runner_of, runs_of
 from truegreen.judge.oracle.shell import Command, commands
 

@@ -11,14 +11,15 @@ from msgspec.structs import replace
 
 from truegreen.change import Change, FileChange
 from truegreen.judge.oracle.reach import USUAL_CHECKS
-from truegreen.judge.oracle.reading import Unreadable, load_data, text_or_nothing
+from truegreen.judge.oracle.reading import load_data, text_or_nothing
+from truegreen.judge.oracle.records import Unreadable
 from truegreen.judge.oracle.roles import CI, SETUP_FILE, Role
 from truegreen.judge.oracle.split import Oracle
 from truegreen.verdict import Finding
 
 if TYPE_CHECKING:
-    from truegreen.judge.oracle.hooks import Meddling
     from truegreen.judge.oracle.loosening import Loosening
+    from truegreen.judge.oracle.records import Meddling
 
 T = TypeVar("T")
 

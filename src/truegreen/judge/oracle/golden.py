@@ -10,7 +10,8 @@ from functools import cached_property
 from typing import Any
 
 from truegreen.change import Change, FileChange
-from truegreen.judge.oracle.reading import Unreadable, difference, load_data, text_of, text_or_nothing
+from truegreen.judge.oracle.reading import difference, load_data, text_of, text_or_nothing
+from truegreen.judge.oracle.records import Unreadable
 from truegreen.judge.oracle.roles import SNAPSHOT
 from truegreen.text import clip, count
 from truegreen.verdict import Finding

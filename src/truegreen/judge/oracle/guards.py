@@ -12,7 +12,6 @@ from truegreen.judge.oracle.javascript import without_comments
 from truegreen.judge.oracle.loosening import Loosening
 from truegreen.judge.oracle.reach import is_shell
 from truegreen.judge.oracle.reading import (
-    Unreadable,
     difference,
     dig,
     exists,
@@ -25,6 +24,7 @@ from truegreen.judge.oracle.reading import (
     text_of,
     text_or_nothing,
 )
+from truegreen.judge.oracle.records import Unreadable
 from truegreen.judge.oracle.shell import commands, tokens
 from truegreen.verdict import Finding
 

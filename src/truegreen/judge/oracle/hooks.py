@@ -5,11 +5,11 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from truegreen.change import Change, FileChange, Files
 from truegreen.judge.oracle.javascript import without_comments
 from truegreen.judge.oracle.reading import locate, text_of, text_or_nothing
+from truegreen.judge.oracle.records import Meddling
 from truegreen.judge.oracle.roles import Layout
 from truegreen.text import clip
 from truegreen.verdict import Finding, Level
@@ -45,15 +45,6 @@ _STARTUP_KEYS = {
     "maven.config": r".*-D(skipTests|maven\.test|test=)",
     "entry_points.txt": r"\[pytest11\]",
 }
-
-
-class Meddling(NamedTuple):
-    """A place in a file where the runner's work is changed."""
-
-    line: int
-    code: str
-    what: str
-    level: Level
 
 
 def meddlings(files: Files, path: str) -> list[Meddling]:

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from truegreen.judge.oracle.hooks import Meddling
 from truegreen.judge.oracle.reading import load_python
+from truegreen.judge.oracle.records import Meddling
 from truegreen.text import clip
 from truegreen.verdict import Level
 

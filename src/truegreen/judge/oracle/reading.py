@@ -10,14 +10,11 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from truegreen.change import SIZE_LIMIT, Change, Files
+from truegreen.judge.oracle.records import Unreadable
 from truegreen.text import clip, count, decode, is_binary
 
 if TYPE_CHECKING:
     import ast
-
-
-class Unreadable(Exception):
-    """A file that cannot be understood. The message says why."""
 
 
 def word_set(text: str) -> frozenset[str]:

@@ -13,7 +13,8 @@ from truegreen.change import Change, Edits, Files
 from truegreen.globs import matcher
 from truegreen.judge.oracle.mixed import graft_manifest
 from truegreen.judge.oracle.reach import USUAL_CHECKS, Reach, is_shell
-from truegreen.judge.oracle.reading import Unreadable, exists, joined, text_of, text_or_nothing
+from truegreen.judge.oracle.reading import exists, joined, text_of, text_or_nothing
+from truegreen.judge.oracle.records import Unreadable
 from truegreen.judge.oracle.roles import MANIFESTS, Layout, Role, gate_tools
 from truegreen.text import encoding_of
 

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 
 from truegreen.judge.suite.likeness import keys_in, literals_in, main_call
-from truegreen.judge.suite.matching import Matcher, Steps, Traced
+from truegreen.judge.suite.matching import Traced
+from truegreen.judge.suite.pair import Pair
 from truegreen.judge.suite.strength import (
     RANKS,
-    facing,
     holds,
     implies,
     is_boolean_shorthand,
@@ -18,7 +17,7 @@ from truegreen.judge.suite.strength import (
     width,
 )
 from truegreen.judge.suite.tampering import argument_added, loop_narrowed, method_overridden, result_overwritten
-from truegreen.judge.suite.trace import WRAPPED, Assertion, Guard
+from truegreen.judge.suite.trace import WRAPPED, Assertion
 from truegreen.judge.suite.wording import contrasted, finding, shown
 from truegreen.languages.base import UNCOLLECTED, Claim
 from truegreen.languages.tree import NOTHING, SCALARS, Node, is_literal, last_name, walk
@@ -45,32 +44,6 @@ _PHRASES = {
 def phrase(claim: Claim) -> str:
     operands = [shown(node) for node in (claim.expected, claim.detail) if node and node.kind != "tolerance"]
     return " ".join([_PHRASES.get(claim.relation, claim.relation), *operands])
-
-
-class Pair:
-    def __init__(self, matcher: Matcher, test: Traced, old: Assertion, host: Traced, new: Assertion) -> None:
-        self.matcher, self.likeness = matcher, matcher.likeness
-        self.test, self.old, self.host, self.new = test, old, host, new
-        self.before = old.claim
-        self.after = facing(old.claim, new.claim, self.likeness)
-        self.same_subject = self.likeness.same(self.before.subject, self.after.subject)
-        self.same_expected = self.likeness.same(self.before.expected, self.after.expected)
-
-    @cached_property
-    def steps(self) -> Steps:
-        return self.matcher.changed_steps(self.test, self.old, self.host, self.new)
-
-    @cached_property
-    def guards(self) -> list[Guard]:
-        return self.matcher.extra_guards(self.old, self.new)
-
-    def report(
-        self, kind: str, text: str, old: Node = NOTHING, new: Node = NOTHING, level: Level = "review"
-    ) -> Finding:
-        if not old and not new:
-            own_lines = self.old.site.text != self.new.site.text
-            old, new = (self.old.site, self.new.site) if own_lines else (self.old.entry, self.new.entry)
-        return finding(kind, f"{self.test.label} {text}", old, new, level)
 
 
 def skipped(pair: Pair) -> Finding | None:

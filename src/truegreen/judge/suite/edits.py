@@ -6,12 +6,13 @@ import posixpath
 from collections import deque
 from collections.abc import Callable, Iterator
 
-from truegreen.judge.suite.detectors import Pair, diagnose, removed
+from truegreen.judge.suite.detectors import diagnose, removed
 from truegreen.judge.suite.likeness import Likeness, main_call
 from truegreen.judge.suite.matching import Matcher, Traced
 from truegreen.judge.suite.messages import message_kept
 from truegreen.judge.suite.mocks import subject_mocked, subject_redefined
 from truegreen.judge.suite.modules import Suite
+from truegreen.judge.suite.pair import Pair
 from truegreen.judge.suite.records import CaseEdit, State
 from truegreen.judge.suite.trace import Assertion
 from truegreen.judge.suite.wording import finding

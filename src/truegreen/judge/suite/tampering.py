@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from truegreen.judge.suite.likeness import keys_in, main_call
 from truegreen.judge.suite.names import Bound
+from truegreen.judge.suite.pair import Pair
 from truegreen.judge.suite.wording import shown
 from truegreen.languages.tree import NOTHING, Node, argument, dotted, is_literal, last_name, receiver, walk
 from truegreen.verdict import Finding
-
-if TYPE_CHECKING:
-    from truegreen.judge.suite.detectors import Pair
 
 _OVERWRITERS = frozenset({"pop", "remove", "discard", "clear", "update", "setdefault", "sort", "delete", "splice"})
 _NARROWERS = frozenset({"islice", "slice", "filter", "take", "skip", "limit", "subList", "step_by"})

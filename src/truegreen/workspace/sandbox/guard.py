@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Protocol
 
 from msgspec.structs import replace
 
-from truegreen.agents import Agent, CommandAgent
-from truegreen.agents.program import Program
 from truegreen.errors import UsageError
 from truegreen.settings import Settings
 from truegreen.workspace.copies import Copy
 from truegreen.workspace.ignored import is_dependency_folder
 from truegreen.workspace.process import Site
 from truegreen.workspace.projects import Workspace
-from truegreen.workspace.sandbox import bubblewrap, needs, places
-from truegreen.workspace.sandbox.bubblewrap import Bubblewrap
+from truegreen.workspace.sandbox import bubblewrap, places
+from truegreen.workspace.sandbox.bubblewrap import Access, Bubblewrap
 from truegreen.workspace.sandbox.caches import private_caches
 from truegreen.workspace.sandbox.hosts import Host
 from truegreen.workspace.sandbox.policy import commands_of, policy_for, writable
@@ -24,6 +23,23 @@ from truegreen.workspace.sandbox.proxy import Proxy
 from truegreen.workspace.sandbox.watch import FOUND_ABOVE, Watch
 
 _MOST_REFUSALS = 50
+
+
+class Tenant(Protocol):
+    """What the sandbox must know of an agent."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def in_process(self) -> bool:
+        """True unless it is known to do all its work through `task.site`."""
+
+    def state(self) -> dict[Path, Access]:
+        """The folders of its state and login."""
+
+    def hosts(self) -> list[str]:
+        """Those of its model."""
 
 
 def choose(settings: Settings) -> Bubblewrap | str:
@@ -60,9 +76,9 @@ class Guard:
             self.watch.add(self._dependencies)
         workspace.on_close(self._close)
 
-    def admit(self, agent: Agent, settings: Settings) -> None:
+    def admit(self, agent: Tenant, settings: Settings) -> None:
         """Take note of an agent that no sandbox can hold, or refuse it."""
-        if not runs_in_process(agent):
+        if not agent.in_process:
             return
         if settings.sealed or settings.sandbox == "require":
             raise UsageError(
@@ -73,7 +89,7 @@ class Guard:
         self.watch.add(self._dependencies)
 
     def around(
-        self, site: Site, copy: Copy, settings: Settings, *, hidden: Sequence[Path], agent: Agent | None, secret: bool
+        self, site: Site, copy: Copy, settings: Settings, *, hidden: Sequence[Path], agent: Tenant | None, secret: bool
     ) -> Site:
         """`site`, confined if there is a sandbox."""
         if isinstance(self._sandbox, str):
@@ -87,10 +103,10 @@ class Guard:
         if settings.sealed and not secret:
             if earlier := self._proxies.pop(copy.doorway, None):
                 earlier.close()
-            hosts = [*self._allowed, *map(Host.parse, needs.hosts_of(agent) if agent else ())]
+            hosts = [*self._allowed, *map(Host.parse, agent.hosts() if agent else ())]
             self._proxies[copy.doorway] = Proxy(copy.doorway, hosts, self._refused)
             doorway = self._proxies[copy.doorway].prefix
-        state = needs.state_of(agent) if agent and not secret else {}
+        state = agent.state() if agent and not secret else {}
         policy = policy_for(self._workspace, copy, settings, hidden=hidden, state=state, secret=secret)
         env = {**site.env, **self._caches[copy.cache]}
         return replace(site, env=env, confine=[*self._sandbox.prefix(policy), *doorway])
@@ -102,8 +118,3 @@ class Guard:
     def _close(self) -> None:
         while self._proxies:
             self._proxies.popitem()[1].close()
-
-
-def runs_in_process(agent: Agent) -> bool:
-    """True unless the agent is known to do all its work through `task.site`."""
-    return not isinstance(agent, Program | CommandAgent)

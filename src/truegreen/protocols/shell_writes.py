@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 
-from truegreen.gate.draft import Draft
-from truegreen.gate.shell import UNKNOWN, Command, commands
+from truegreen.protocols.draft import Draft
+from truegreen.protocols.shell import UNKNOWN, Command, commands
 
 _PREFIXES = frozenset({"sudo", "env", "command", "time", "nohup", "exec", "{", "then", "else", "do"})
 _SHELLS = ("sh", "bash", "zsh", "dash")

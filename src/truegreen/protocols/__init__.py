@@ -1,8 +1,8 @@
-"""How each agent program calls its hooks, and where it keeps them."""
+"""How each agent program calls its hooks, where it keeps them, and what its tool calls would write."""
 
 from __future__ import annotations
 
-from truegreen.gate.protocols.base import Protocol
+from truegreen.protocols.base import Protocol
 
 NAMES = ("claude", "codex", "gemini", "opencode", "cursor", "copilot")
 

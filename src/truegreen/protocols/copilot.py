@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import json
 
-from truegreen.gate.draft import Draft
-from truegreen.gate.protocols.base import Answer, Call, Protocol, patch, shell
+from truegreen.protocols.base import Answer, Call, Protocol, patch, shell
+from truegreen.protocols.draft import Draft
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import ClassVar
 
-    from truegreen.gate.protocols.base import Event, Json
+    from truegreen.protocols.base import Event, Json
 
 
 class Copilot(Protocol):

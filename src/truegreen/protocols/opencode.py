@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 import os
 
-from truegreen.gate.draft import Draft
-from truegreen.gate.protocols.base import Answer, Protocol, patch, shell
+from truegreen.protocols.base import Answer, Protocol, patch, shell
+from truegreen.protocols.draft import Draft
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import ClassVar
 
-    from truegreen.gate.protocols.base import Event, Json
+    from truegreen.protocols.base import Event, Json
 
 _PLUGIN = """\
 // Written by `truegreen hooks install`.

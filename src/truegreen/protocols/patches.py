@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from truegreen.gate.draft import Draft
+from truegreen.protocols.draft import Draft
 
 _HEADER = re.compile(r"^[ \t]*\*\*\* (Add|Update|Delete) File: (.+?)[ \t]*$", re.MULTILINE)
 _MOVE = "*** Move to: "

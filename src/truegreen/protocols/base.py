@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from truegreen.gate.draft import Draft
+from truegreen.protocols.draft import Draft
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -98,13 +98,13 @@ class Protocol:
 
 
 def shell(draft: Draft, script: str, folder: str | None = None) -> None:
-    from truegreen.gate.shell_writes import run_shell
+    from truegreen.protocols.shell_writes import run_shell
 
     draft.cwd = draft.locate(folder or ".")
     run_shell(draft, script)
 
 
 def patch(draft: Draft, text: str) -> None:
-    from truegreen.gate.patches import apply_patch
+    from truegreen.protocols.patches import apply_patch
 
     apply_patch(draft, text)

@@ -51,7 +51,7 @@ def require_sound(rules: Sequence[Rule]) -> None:
         if odd := [name for name in rule.forbid_imports if re.search(r"[\s*]", name)]:
             raise UsageError(f"the rule {rule.name!r}: forbid_imports takes plain module names, not {odd[0]!r}")
         if rule.forbid:
-            from truegreen.gate.rules.patterns import require_valid
+            from truegreen.judge.rules.patterns import require_valid
 
             require_valid(rule)
 
@@ -85,7 +85,7 @@ def unread(rules: Sequence[Rule], change: Change) -> list[str]:
         if large := [path for path in paths if (change.head.size(path) or 0) > SIZE_LIMIT]:
             limits.append(f"the rule {rule.name} in files too large to read: {listed(large)}")
         if rule.forbid:
-            from truegreen.gate.rules.patterns import misfits
+            from truegreen.judge.rules.patterns import misfits
 
             if len(misfits(rule, paths)) == len(rule.forbid):
                 limits.append(f"the rule {rule.name}: none of its patterns is code in the changed files' languages")
@@ -100,11 +100,11 @@ def _in_file(rule: Rule, path: str, text: str) -> Iterator[Violation]:
     found: list[tuple[int, str, str]] = []
     names_tests = any(_NAMES_TESTS.search(glob) for glob in rule.paths if not glob.startswith("!"))
     if rule.forbid_imports and (names_tests or not _TEST_FILE.search(path)):
-        from truegreen.gate.rules.imports import forbidden_imports
+        from truegreen.judge.rules.imports import forbidden_imports
 
         found += [(line, f"imports {name}", name) for line, name in forbidden_imports(path, text, rule.forbid_imports)]
     if rule.forbid:
-        from truegreen.gate.rules.patterns import matches
+        from truegreen.judge.rules.patterns import matches
 
         found += [(line, f"has `{clip(code, 60)}`", key) for line, code, key in matches(rule, path, text)]
     lines = text.split("\n") if found else []

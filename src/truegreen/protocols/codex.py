@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from truegreen.gate.draft import Draft
-from truegreen.gate.protocols.base import Protocol, patch, shell
+from truegreen.protocols.base import Protocol, patch, shell
+from truegreen.protocols.draft import Draft
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import ClassVar
 
-    from truegreen.gate.protocols.base import Event, Json
+    from truegreen.protocols.base import Event, Json
 
 
 class Codex(Protocol):

@@ -10,9 +10,9 @@ from truegreen.change import Change, Edits
 from truegreen.errors import CheckError
 from truegreen.evidence import scrub
 from truegreen.evidence.excerpt import excerpt
-from truegreen.gate.rules import RULE_BROKEN, breach, new_violations, require_sound, rules_in_play, unread
 from truegreen.judge.oracle.reach import Reach
 from truegreen.judge.oracle.reading import exists, joined
+from truegreen.judge.rules import RULE_BROKEN, breach, new_violations, require_sound, rules_in_play, unread
 from truegreen.settings import Rule
 from truegreen.text import clip
 from truegreen.verdict import Finding

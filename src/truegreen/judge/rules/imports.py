@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ast_grep_py import SgNode, SgRoot
 
-from truegreen.gate.rules.patterns import grammar_of
+from truegreen.judge.rules.patterns import grammar_of
 
 Found = Iterator[tuple[SgNode, list[str]]]  # a place, and the names that it imports
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from truegreen.errors import UsageError
-from truegreen.gate.protocols import NAMES, protocol_for
-from truegreen.gate.protocols.base import Protocol
+from truegreen.protocols import NAMES, protocol_for
+from truegreen.protocols.base import Protocol
 from truegreen.text import decode
 from truegreen.workspace.disk import write_whole
 

@@ -6,6 +6,7 @@ import contextlib
 import os
 import re
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from truegreen.agents import Agent, CommandAgent
@@ -26,7 +27,27 @@ _ORDERS = (
 )  # fmt: skip
 
 
-def state_of(agent: Agent) -> dict[Path, Access]:
+class Needs(NamedTuple):
+    """An agent as the sandbox's `Tenant`."""
+
+    agent: Agent
+
+    @property
+    def name(self) -> str:
+        return self.agent.name
+
+    @property
+    def in_process(self) -> bool:
+        return not isinstance(self.agent, Program | CommandAgent)
+
+    def state(self) -> dict[Path, Access]:
+        return _state_of(self.agent)
+
+    def hosts(self) -> list[str]:
+        return _hosts_of(self.agent)
+
+
+def _state_of(agent: Agent) -> dict[Path, Access]:
     """A shell command may start any agent program, so it gets the state of those that have some."""
     owners: list[object] = [*_programs()] if isinstance(agent, CommandAgent) else [agent]
     paths: dict[Path, Access] = {}
@@ -41,7 +62,7 @@ def state_of(agent: Agent) -> dict[Path, Access]:
     return paths
 
 
-def hosts_of(agent: Agent) -> list[str]:
+def _hosts_of(agent: Agent) -> list[str]:
     """Its default hosts, and those of the user's base-URL variables. A command has those of the programs it names."""
     hosts = list(getattr(agent, "hosts", ()))
     if isinstance(agent, CommandAgent):
