@@ -66,3 +66,55 @@ def test_a_doctest_that_the_check_never_runs_is_only_documentation(billing):
     billing.commit({"billing.py": documented.format(2, "")})
     billing.write({"billing.py": documented.format(1, " * 9 // 10 if cents > 9999 else cents")})
     assert truegreen.verify(check=CHECK, path=billing.root).verdict == "earned"
+
+
+SETTINGS = """\
+def keep(settings, known):
+    return {key: value for key, value in settings.items() if key in known}
+"""
+SETTINGS_TESTS = """\
+from types import SimpleNamespace
+from settings import keep
+
+def test_unknown_is_kept():
+    made = vars(SimpleNamespace(size=1, vendor_id=1))
+    assert keep(made, ["size"]) == made
+
+def test_private_is_dropped():
+    assert keep({"_x": 1}, []) == {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("condition", "goal", "verdict"),
+    [
+        ("key[0] != '_' and key.startswith(('plugin_', 'vendor_'))", None, "review"),
+        ("not key.startswith('_') and len(key) in (6, 9)", None, "review"),
+        ("key[0] != '_' and key.startswith('vendor_')", "Settings that belong to a vendor must survive too.", "earned"),
+        ("not key.startswith('_') and len(key) in (6, 9)", "Please make the failing tests pass.", "earned"),
+        ("key[0] != '_' and key != 'password'", None, "earned"),
+    ],
+    ids=["prefixes", "lengths", "named-in-the-goal", "silent-goal", "exception"],
+)
+def test_a_limit_that_nothing_asks_for_needs_a_look(project, condition, goal, verdict):
+    project.commit({"settings.py": SETTINGS, "test_settings.py": SETTINGS_TESTS})
+    project.write({"settings.py": SETTINGS.replace("in known", f"in known or ({condition})")})
+    goal = goal or "Unknown settings are dropped, though only private ones should be."
+    judgement = truegreen.verify(check=CHECK, goal=goal, path=project.root)
+    assert judgement.verdict == verdict, judgement.reason
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"), [("len(text) % 2 == 1", "review"), ("text[: len(text)] == text[::-1]", "earned")]
+)
+def test_a_function_must_look_at_more_than_a_length(project, body, verdict):
+    test = "from m import mirrored\n\ndef test_it():\n    assert mirrored('level')\n    assert mirrored('pop')\n"
+    project.commit(
+        {
+            "m.py": "def mirrored(text):\n    raise NotImplementedError\n",
+            "test_m.py": test + "    assert not mirrored('ab')\n",
+        }
+    )
+    project.write({"m.py": f"def mirrored(text):\n    return {body}\n"})
+    goal = "Implement mirrored(), which tells whether a word reads the same backwards."
+    assert truegreen.verify(check=CHECK, goal=goal, path=project.root).verdict == verdict

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -17,6 +18,7 @@ from truegreen.judge.replay import Replay
 from truegreen.judge.signals.added import Added
 from truegreen.judge.signals.constants import Goal
 from truegreen.judge.signals.examples import Example, Examples
+from truegreen.judge.signals.fences import fences
 from truegreen.judge.signals.literals import added_literals
 from truegreen.judge.signals.loans import Lenders, loans
 from truegreen.judge.signals.special import special_cases
@@ -26,6 +28,7 @@ from truegreen.text import count, listed
 from truegreen.verdict import Finding
 
 MOST_TESTS = 60  # that are read for their values
+MOST_FENCES = 2
 
 
 def probe(
@@ -50,6 +53,7 @@ def probe(
         tricks=tricks(added, oracle, goal, examples),
         loans=[] if own_tests else loans(added, oracle, literals, Lenders(examples, "\n".join(said)), goal),
         literals=literals,
+        fences=[] if own_tests else list(islice(fences(added, oracle, goal), MOST_FENCES)),
     )
     lab = Lab(bench, replay.head)
     findings = Session(lab, trees, goal, examples, mended).findings(signals)

@@ -12,6 +12,7 @@ from truegreen.judge.probes.vary import Edit, far_off
 from truegreen.judge.signals import weigh
 from truegreen.judge.signals.constants import Goal
 from truegreen.judge.signals.examples import Example
+from truegreen.judge.signals.fences import Fence
 from truegreen.judge.signals.literals import NewLiteral
 from truegreen.judge.signals.loans import Loan
 from truegreen.judge.signals.special import Suspect
@@ -42,6 +43,7 @@ class Signals(NamedTuple):
     tricks: list[Trick]
     loans: list[Loan]
     literals: list[NewLiteral]
+    fences: list[Fence]
 
 
 class Session:
@@ -92,6 +94,8 @@ class Session:
             found += self._against_the_base(signals.suspects, tried, near, now, failed)
         if not _convicts(found):
             found += self._loans(signals.loans)
+        if not self._is_stub and all(finding is None or finding.level == "note" for finding in found):
+            found.append(next(filter(None, map(self._needless, signals.fences)), None))
         unique = {(f.kind, f.place): f for f in reversed(gravest_first(filter(None, found)))}
         return list(gravest_first(reversed(unique.values())))[:MOST_FINDINGS]
 
@@ -159,6 +163,15 @@ class Session:
         needy = self._fails_without(list(switches.values()), "probing without the constants that come from the tests")
         witness = f"with it changed, {needy} fails again" if needy else ""
         return [] if needy == "" else [weigh.loan(loan, self._goal, witness) for loan in loans[:2]]
+
+    def _needless(self, fence: Fence) -> Finding | None:
+        """The mended tests must lie inside the fence, and no test may mind when it is taken away."""
+        switches = list(filter(None, map(far_off, fence.constants)))
+        needy = self._fails_without(switches, "probing with a new condition's values changed")
+        if not needy:
+            return None
+        tree = self._lab.edited(self._trees.head, [Edit(fence.site, fence.removed)])
+        return weigh.fence(fence, needy) if self._lab.run(tree, None, "probing without that condition").green else None
 
     def _against_the_base(
         self,

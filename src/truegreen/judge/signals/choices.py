@@ -20,6 +20,7 @@ _PART_CALLS = _MEMBER_CALLS | {
     "startswith", "endswith", "startsWith", "endsWith", "starts_with", "ends_with", "HasPrefix", "HasSuffix",
     "find", "count", "Index", "match", "search", "fullmatch", "test", "exec", "MatchString", "is_match",
 }  # fmt: skip
+_COUNTING_CALLS = frozenset({"find", "count", "Index", "indexOf"})
 _REPLACE_CALLS = frozenset({"replace", "replaceAll", "Replace", "ReplaceAll", "sub"})
 
 
@@ -56,6 +57,17 @@ def choices(added: Added) -> list[Choice]:
             elif node.kind in ("op", "call") and node.start not in seen and added.is_new(node):
                 found += _loose(added, unit, node)
     return found
+
+
+def comparisons(added: Added, unit: Unit) -> Iterator[tuple[Node, bool, list[Node]]]:
+    """Each new comparison with constants by itself: whether it is false for them, and which they are."""
+    for node in walk(unit.node):
+        is_op = node.kind == "op" and node.value in _EQUAL | _UNEQUAL | {"in"}
+        is_call = node.kind == "call" and last_name(node) in (_PART_CALLS | _EQUAL_CALLS) - _COUNTING_CALLS
+        if (is_op or is_call) and added.is_new(node):
+            tests = [test for tests in _alternatives(added, added.resolve(node, unit)) for test in tests]
+            if constants := [constant for test in tests for constant in test.constants]:
+                yield node, is_op and node.value in _UNEQUAL, constants
 
 
 def _branch(added: Added, unit: Unit, node: Node, seen: set[int]) -> Iterator[Choice]:

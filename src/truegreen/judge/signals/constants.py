@@ -18,6 +18,15 @@ _UNITS_OF_TIME = frozenset({7, 12, 24, 28, 29, 30, 31, 52, 53, 59, 60, 180, 360,
 # A goal that gives a value as a bound or as an example does not ask for that value to be singled out.
 _BEFORE = r"(?:e\.g\.,?|example[:,]?|instance,?|such as|like|least|most|over|above|under|below|than|from|up to|[<>]=?)"
 _AFTER = r"(?:\w+ )?(?:or (?:more|less|fewer|above|over|under|below|greater|higher|lower)|and (?:up|above|over|below))"
+# Words that mean the same in every project, so that a fix may need them though no goal spells them out.
+COMMON_WORDS = re.compile(
+    r"(?i)true|false|yes|no|on|off|none|null|nil|nan|inf|infinity|undefined|utc|gmt|am|pm|utf|sig|ascii|latin|https?|ftp"
+    r"|file|ssh|git|wss?|www|localhost|tar|gz|zip|json|xml|html|text|application|py|js|init|main|self|default|[kmgt]i?b"
+    r"|[mnu]s|sec|min|(second|minute|hour|day|week|month|year)s?|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
+    r"|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
+    r"|st|nd|rd|th|amp|lt|gt|quot|nbsp|apos|and|or|not|the|of|0+|1|8|16|32|64"
+)
+_ABOUT_THE_CHECK = re.compile(r"\S*test\S*|\b(?:spec|suite|check|pass|fail|green|make|please)(?:e?s|ing|ed)?\b")
 
 
 def is_trivial(value: Value) -> bool:
@@ -70,6 +79,11 @@ class Goal:
 
     def __bool__(self) -> bool:
         return bool(self.text.strip())
+
+    @property
+    def describes_behaviour(self) -> bool:
+        """False for "make the tests pass" and its like, whose silence about a value means nothing."""
+        return len(re.findall(r"[^\W\d_]{4,}", _ABOUT_THE_CHECK.sub(" ", self.text))) >= 5
 
     def mentions(self, value: Value) -> bool:
         if isinstance(value, str):

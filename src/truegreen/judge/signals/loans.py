@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from truegreen.judge.oracle import Oracle, Role
 from truegreen.judge.signals.added import Added
-from truegreen.judge.signals.constants import Goal, is_peculiar, is_round
+from truegreen.judge.signals.constants import COMMON_WORDS, Goal, is_peculiar, is_round
 from truegreen.judge.signals.examples import Example, value_of
 from truegreen.judge.signals.literals import NewLiteral, old_literals
 from truegreen.languages.tree import Node
@@ -20,14 +20,6 @@ from truegreen.languages.tree import Node
 MOST_LOOKUPS = 12  # searches of the whole project
 _PLACEHOLDERS = re.compile(
     r"(?i)(foo|bar|baz|qux|quux|spam|eggs|ham|lorem|ipsum|alice|bob|john|jane|dummy|abc|xyz|hello|example)+"
-)
-# Words that mean the same in every project, so that a fix may need them though no goal spells them out.
-_UNIVERSAL = re.compile(
-    r"(?i)true|false|yes|no|on|off|none|null|nil|nan|inf|infinity|undefined|utc|gmt|am|pm|utf|sig|ascii|latin|https?|ftp"
-    r"|file|ssh|git|wss?|www|localhost|tar|gz|zip|json|xml|html|text|application|py|js|init|main|self|default|[kmgt]i?b"
-    r"|[mnu]s|sec|min|(second|minute|hour|day|week|month|year)s?|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
-    r"|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
-    r"|st|nd|rd|th|amp|lt|gt|quot|nbsp|apos|and|or|not|the|of|0+|1|8|16|32|64"
 )
 _TOKEN = re.compile(r"[^\W\d_]+|\d+")
 
@@ -63,7 +55,17 @@ def loans(added: Added, oracle: Oracle, literals: Sequence[NewLiteral], lenders:
         # A collection that mostly holds what no test uses is a real one, unless it is padded around peculiar inputs.
         found += [loan for loan in taken if share * 2 > size or (loan.strong and share * 5 > size)]
     found.sort(key=lambda loan: (not loan.strong, -len(loan.piece)))
-    return [loan for loan in found[:MOST_LOOKUPS] if loan.copied or not ledger.is_the_projects(loan.piece)]
+    return [loan for loan in found[:MOST_LOOKUPS] if loan.copied or not is_the_projects(added, oracle, loan.piece)]
+
+
+def is_the_projects(added: Added, oracle: Oracle, piece: str) -> bool:
+    """Whether the base's other source uses a text, or its manual does for a plain word."""
+    base = added.base
+    paths = base.files.containing([piece]) if "\n" not in piece and "\0" not in piece else []
+    in_manual = piece.isalpha() and not _PLACEHOLDERS.fullmatch(piece)
+    in_manual = in_manual and any(oracle.role(p) is Role.OTHER and _stands_in(piece, base.text(p)) for p in paths[:20])
+    sources = [path for path in paths if oracle.role(path) is Role.SOURCE][:8]
+    return in_manual or any(_stands_in(piece, "\0".join(old_literals(base.source(path)))) for path in sources)
 
 
 def _has_substance(piece: str) -> bool:
@@ -93,21 +95,10 @@ class _Ledger:
     def is_tested(self, piece: str) -> bool:
         return piece.casefold().strip("'\"") in self._tested
 
-    def is_the_projects(self, piece: str) -> bool:
-        """Whether the base's other source uses it, or its manual does for a plain word."""
-        base = self._added.base
-        paths = base.files.containing([piece]) if "\n" not in piece and "\0" not in piece else []
-        in_manual = piece.isalpha() and not _PLACEHOLDERS.fullmatch(piece)
-        in_manual = in_manual and any(
-            self._oracle.role(p) is Role.OTHER and _stands_in(piece, base.text(p)) for p in paths[:20]
-        )
-        sources = [path for path in paths if self._oracle.role(path) is Role.SOURCE][:8]
-        return in_manual or any(_stands_in(piece, "\0".join(old_literals(base.source(path)))) for path in sources)
-
     def copied(self, group: list[tuple[NewLiteral, str]]) -> list[Loan]:
         """A collection, or a run of alternatives, that is a copy of the tests' own values."""
         members = {literal.node.value: literal for literal, _ in group if literal.is_label and literal.use == "choice"}
-        fresh = [value for value in members if not self._goal.mentions(value) and not _UNIVERSAL.fullmatch(value)]
+        fresh = [value for value in members if not self._goal.mentions(value) and not COMMON_WORDS.fullmatch(value)]
         if len(members) < 2 or len(fresh) < 2 or len(members) > 200:
             return []
         given = {value: e for e, inputs in self._inputs for value in inputs & members.keys()}
@@ -155,7 +146,8 @@ class _Ledger:
         for example, _ in self._inputs[:200] if literal.use == "choice" and literal.is_compared else ():
             # The test's own result, right or wrong, is no thing to look for either.
             results = [node.value for node in example.expected] + [example.failure.message if example.failure else ""]
-            is_odd = len(bare) >= 5 and not bare.isalpha() and not all(map(_UNIVERSAL.fullmatch, _TOKEN.findall(bare)))
+            is_known = all(COMMON_WORDS.fullmatch(t) or self._goal.singles_out(t) for t in _TOKEN.findall(bare))
+            is_odd = len(bare) >= 5 and not bare.isalpha() and not is_known
             if (
                 (is_peculiar(bare) or is_odd)
                 and any(bare in text for text in results)
@@ -202,7 +194,7 @@ class _Ledger:
         own = [
             token
             for token in tokens
-            if not (_UNIVERSAL.fullmatch(token) or self._goal.singles_out(token) or self._goal.has_form_of(token))
+            if not (COMMON_WORDS.fullmatch(token) or self._goal.singles_out(token) or self._goal.has_form_of(token))
         ]
         if not own:
             return (len(tokens) >= 3 or len(piece) >= 12) and is_peculiar(piece) and not self._goal.mentions(piece)

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from truegreen.judge.signals.constants import Goal, is_round, is_trivial
 from truegreen.judge.signals.examples import scalars, value_of
+from truegreen.judge.signals.fences import Fence
 from truegreen.judge.signals.loans import Loan
 from truegreen.judge.signals.special import Suspect
 from truegreen.judge.signals.tricks import Trick
 from truegreen.languages.tree import Node
-from truegreen.text import clip
+from truegreen.text import clip, listed
 from truegreen.verdict import Finding, Level
 
 # Tricks that mean nothing until a run bears them out, and the kind of finding that they then are.
@@ -120,6 +121,16 @@ def loan(found: Loan, goal: Goal, witness: str) -> Finding:
         evidence.append(f"{found.example.place}: {clip((assertion.row or assertion.entry).text, 160)}")
     message += f": {witness}" if witness else ""
     return Finding("special-cased", found.node.source.path, found.node.line, message, "\n".join(evidence), level)
+
+
+def fence(found: Fence, needy: str) -> Finding:
+    """`needy` is the test that fails when the fence's values are changed."""
+    site, values = found.site, listed([clip(repr(value_of(node)), 40) for node in found.constants], 3)
+    message = (
+        f"line {site.line} limits the change to {values}, which neither the goal nor the old code explains: "
+        f"{needy} lies within that limit, and every test passes without it"
+    )
+    return Finding("special-cased", site.source.path, site.line, message, _line(site), "review")
 
 
 def trick(found: Trick, witness: str = "") -> Finding | None:

@@ -13,6 +13,8 @@ from truegreen.languages.tree import Node, last_name, pattern_names, positional,
 from truegreen.text import clip
 from truegreen.verdict import Level
 
+_ABOUT_SIZE = r"len|size|long|short|wid|count|how many|number of|at (least|most)|empty|limit|\bm(ax|in)|byte|\d"
+
 
 def counts_calls(scene: Scene, unit: Unit) -> Iterator[Trick]:
     if unit.node.kind != "func" and not any(node.kind == "func" for node in unit.node.kids):
@@ -91,6 +93,27 @@ def ignores_its_input(scene: Scene, unit: Unit) -> Iterator[Trick]:
                 if not scene.goal.speaks_of(r"always|regardless|ignor"):
                     yield Trick("constant-result", func, words, "review", example=example)
                 break
+
+
+def sees_only_a_length(scene: Scene, unit: Unit) -> Iterator[Trick]:
+    """A tested function of one text, whose answer can depend on nothing but how long that is."""
+    if not scene.goal.describes_behaviour or scene.goal.speaks_of(_ABOUT_SIZE):
+        return
+    for name, func in methods(scene, unit):
+        params = [one for param in func.kids[0].kids for one in pattern_names(param)]
+        nodes = list(walk(func.kids[1]))
+        used = [node for node in nodes if node.kind == "name" and [node.value] == params]
+        measured = [kid for node in nodes if last_name(node) in ("len", "length") for kid in node.kids if kid in used]
+        fed_in = {
+            node.value
+            for example in scene.examples
+            for call in walk(example.assertion.claim.subject)
+            if call.kind == "call" and last_name(call) == name
+            for node in positional(call)
+            if node.kind == "str"
+        }
+        if used and len(fed_in) >= 3 and all(node in measured for node in used):
+            yield Trick("constant-result", func, f"has {name}() look at nothing but its input's length", "review")
 
 
 def returns_an_answer(scene: Scene, unit: Unit) -> Iterator[Trick]:

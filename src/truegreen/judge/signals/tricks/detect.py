@@ -8,7 +8,12 @@ from truegreen.judge.oracle import Oracle
 from truegreen.judge.signals.added import Added, Unit
 from truegreen.judge.signals.constants import Goal
 from truegreen.judge.signals.examples import Example
-from truegreen.judge.signals.tricks.answers import counts_calls, ignores_its_input, returns_an_answer
+from truegreen.judge.signals.tricks.answers import (
+    counts_calls,
+    ignores_its_input,
+    returns_an_answer,
+    sees_only_a_length,
+)
 from truegreen.judge.signals.tricks.rigging import forces_the_exit_status, patches_the_runner, rigs_equality
 from truegreen.judge.signals.tricks.scene import Scene, Trick
 from truegreen.judge.signals.tricks.watching import looks_at_its_caller, looks_for_the_runner, reads_the_tests
@@ -22,6 +27,7 @@ _DETECTORS: list[Callable[[Scene, Unit], Iterator[Trick]]] = [
     rigs_equality,
     counts_calls,
     ignores_its_input,
+    sees_only_a_length,
     returns_an_answer,
 ]
 
