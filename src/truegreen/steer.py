@@ -66,7 +66,7 @@ def steer(brief: Brief, attempts: Sequence[Attempt]) -> str:
         "evidence": _section("What the check says", [NOT_YET] if short else _quoted(evidence)),
     }
     # One pass, so that braces in the goal or the evidence are never taken for placeholders.
-    return re.sub(r"\{(\w+)\}", lambda found: parts.get(found[1], found[0]), brief.template)
+    return re.sub(r"\{(\w+)\}", lambda found: parts.get(found[1].lower(), found[0]), brief.template)
 
 
 def true_failure(brief: Brief, attempts: Sequence[Attempt]) -> str:
@@ -83,11 +83,11 @@ def _falls_short(attempts: Sequence[Attempt]) -> bool:
 
 def checked_template(template: str, source: str) -> str:
     names = re.findall(r"\{(\w+)\}", template)
-    if "goal" not in names:
-        raise UsageError(f"the template {source} has no {{goal}}; every prompt must hold the goal")
-    for name in names:
-        if name not in PARTS and (hint := suggestion(name.lower(), list(PARTS))).endswith("?"):
+    for name in dict.fromkeys(names):
+        if name.lower() not in PARTS and (hint := suggestion(name, list(PARTS))).endswith("?"):
             raise UsageError(f"the template {source} has an unknown part {{{name}}}{hint}")
+    if "goal" not in map(str.lower, names):
+        raise UsageError(f"the template {source} has no {{goal}}; every prompt must hold the goal")
     return template
 
 

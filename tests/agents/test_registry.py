@@ -23,6 +23,11 @@ def test_each_agent_is_found_by_name_and_declares_its_state_and_hosts(name, stan
     assert {"." in host and "/" not in host for host in agent.hosts} == {True}
 
 
+def test_a_name_may_be_in_any_letter_case(stand_in):
+    path = stand_in("opencode")
+    assert find_agent("OpenCode").path == path
+
+
 def test_with_no_name_the_first_installed_is_taken(stand_in):
     stand_in("aider")
     stand_in("codex")

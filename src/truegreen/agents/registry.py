@@ -33,7 +33,7 @@ def adapter(name: str) -> type[Program]:
 
 
 def find_agent(name: str | None, *, model: str | None = None, args: Sequence[str] = ()) -> Agent:
-    """The agent called `name` or, with no name, the first of `NAMES` whose program is on PATH."""
+    """The agent called `name`, in any letter case, or with no name, the first of `NAMES` whose program is on PATH."""
     if name is None:
         for candidate in map(adapter, NAMES):
             if path := candidate.locate(asked=False):
@@ -41,9 +41,9 @@ def find_agent(name: str | None, *, model: str | None = None, args: Sequence[str
         raise AgentError(
             f"no coding agent found on PATH: install one of {', '.join(NAMES)}, or give a command with --agent-cmd"
         )
-    if name not in NAMES:
-        return _plugin(name, model, args)
-    program = adapter(name)
+    if name.strip().lower() not in NAMES:
+        return _plugin(name.strip(), model, args)
+    program = adapter(name.strip().lower())
     if not (path := program.locate(asked=True)):
         raise AgentError(f"{program.title} is not on PATH (no `{program.programs[0]}`): install it {program.install}")
     return program(path, model=model, args=args)
@@ -55,6 +55,8 @@ def _plugin(name: str, model: str | None, args: Sequence[str]) -> Agent:
     from importlib.metadata import entry_points
 
     plugins = entry_points(group=ENTRY_POINTS)
+    if name not in plugins.names:
+        name = next((known for known in sorted(plugins.names) if known.lower() == name.lower()), name)
     if name not in plugins.names:
         known = [*NAMES, *sorted(plugins.names.difference(NAMES))]
         close = difflib.get_close_matches(name.lower(), known, n=1) or [k for k in known if k in name.lower()]

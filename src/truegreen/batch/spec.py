@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,11 +13,13 @@ from msgspec.structs import replace
 
 from truegreen import settings
 from truegreen.errors import UsageError
-from truegreen.settings import Seconds, Words
+from truegreen.settings import Dollars, Seconds, Words, plain_keys
+from truegreen.text import read_typed
+
+RUN_LIMIT = 1_000_000
 
 Text = Annotated[str, Meta(pattern=r"\S")]
 Count = Annotated[int, Meta(ge=1)]
-Dollars = Annotated[float, Meta(gt=0, le=1e9)]
 Steer = Literal["goal", "naive"]
 
 
@@ -82,36 +84,36 @@ class Spec(Struct, frozen=True):
 
 def load(path: Path) -> Spec:
     """The batch in a file, with its paths made absolute. They are written relative to that file."""
-    try:
-        with path.open("rb") as file:
-            table = settings.read_toml(file.read(settings.SIZE_LIMIT + 1), path.name)
-    except OSError as error:
-        raise UsageError(f"the batch file {path} cannot be read: {error.strerror}") from None
-    table = _plain_keys(table, path.name)
-    defaults = _section(table, "defaults", path.name)
-    budget = settings.parse(_section(table, "budget", path.name), Budget, f"{path.name}: budget")
-    tasks = table.get("task", [])
-    if isinstance(tasks, list | dict):
-        table["task"] = [
-            defaults | _plain_keys(task, path.name) if isinstance(task, dict) else task
-            for task in (tasks if isinstance(tasks, list) else [tasks])
-        ]
-    spec = settings.parse(table, Spec, path.name)
-    _check(spec, path.name)
+    source = path.name
+    table = settings.read_toml(read_typed(path, "the batch file"), source)
+    table = plain_keys(table, source, [*Spec.__struct_fields__, "defaults"])
+    defaults = _section(table, "defaults", source)
+    budget = settings.parse(_section(table, "budget", source), Budget, f"{source}: budget")
+    table["task"] = _each(table.get("task", []), lambda task: defaults | plain_keys(task, source))
+    table["agent"] = _each(table.get("agent", []), lambda agent: _agent_keys(agent, source))
+    spec = settings.parse(table, Spec, source)
+    _check(spec, source)
     return replace(spec, budget=budget, task=tuple(_anchored(task, path.resolve().parent) for task in spec.task))
 
 
-def _plain_keys(table: dict[str, Any], source: str) -> dict[str, Any]:
-    keys = [key.strip().lower().replace("-", "_") for key in table]
-    _require_distinct(keys, "setting", source)
-    return dict(zip(keys, table.values(), strict=True))
+def _each(tables: object, change: Callable[[dict[str, Any]], dict[str, Any]]) -> list[object]:
+    """Change each table of a [[list]]. What is no table is left for the type check to report."""
+    return [change(one) if isinstance(one, dict) else one for one in (tables if isinstance(tables, list) else [tables])]
+
+
+def _agent_keys(agent: dict[str, Any], source: str) -> dict[str, Any]:
+    """`cmd` and `args` may also go by their names in the settings."""
+    plain = plain_keys(agent, source)
+    names = [{"agent_cmd": "cmd", "agent_args": "args"}.get(key, key) for key in plain]
+    _require_distinct(names, "setting", source)
+    return dict(zip(names, plain.values(), strict=True))
 
 
 def _section(table: dict[str, Any], name: str, source: str) -> dict[str, Any]:
     section = table.pop(name, {})
     if not isinstance(section, dict):
         raise UsageError(f"{source}: {name} must be a table, as in [{name}]")
-    return _plain_keys(section, source)
+    return plain_keys(section, source)
 
 
 def _check(spec: Spec, source: str) -> None:
@@ -121,6 +123,8 @@ def _check(spec: Spec, source: str) -> None:
         raise UsageError(f"{source} has no agent, and a batch never picks one; add an [[agent]] with a name")
     if not spec.steers:
         raise UsageError(f'{source}: steers is empty; list "goal", "naive" or both')
+    if spec.size > RUN_LIMIT:
+        raise UsageError(f"{source} asks for {spec.size:,} runs; the limit is {RUN_LIMIT:,}")
     _require_distinct((task.name for task in spec.task), "task", source)
     _require_distinct((agent.name for agent in spec.agent), "agent", source)
     _require_distinct(spec.steers, "steer", source)

@@ -43,7 +43,7 @@ def execute(args: Namespace) -> int:
     if args.action == "allow":
         _allow(terminal, args)
         return 0
-    named = list(dict.fromkeys([*args.agents, *args.agent]))
+    named = list(dict.fromkeys(name.lower() for name in (*args.agents, *args.agent)))
     for name in named:
         if name not in NAMES:
             raise UsageError(f"no hooks are known for {name!r}{suggestion(name, list(NAMES))}")

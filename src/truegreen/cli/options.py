@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 
 from truegreen.errors import UsageError
-from truegreen.text import decode, is_binary
+from truegreen.text import TYPED_LIMIT, read_typed, typed
 from truegreen.verdict import Verdict
-
-GOAL_LIMIT = 1 << 20
 
 
 def add_oracle(parser: ArgumentParser) -> None:
@@ -26,7 +23,9 @@ def add_running(parser: ArgumentParser) -> None:
     parser.add_argument("--check-timeout", type=float, metavar="SECONDS", help="for each command of the check (900)")
     parser.add_argument("--setup", metavar="CMD", help="run this in each copy first, such as a build")
     parser.add_argument("--junit", action="append", metavar="GLOB", help="JUnit XML reports that the check writes")
-    parser.add_argument("--sandbox", choices=("auto", "require", "off"), help="confine commands where possible (auto)")
+    parser.add_argument(
+        "--sandbox", type=str.lower, choices=("auto", "require", "off"), help="confine commands where possible (auto)"
+    )
     parser.add_argument("--allow-write", action="append", metavar="PATH", help="one more place that they may write to")
 
 
@@ -46,7 +45,11 @@ def add_ends(parser: ArgumentParser) -> None:
     parser.add_argument("--base", metavar="REF", help="default: HEAD, or with a clean tree the default branch")
     parser.add_argument("--head", metavar="REF", help="default: the working tree, untracked files included")
     parser.add_argument(
-        "--fail-on", choices=("review", "unearned"), default="review", help="with 'unearned', a review exits 0"
+        "--fail-on",
+        type=str.lower,
+        choices=("review", "unearned"),
+        default="review",
+        help="with 'unearned', a review exits 0",
     )
 
 
@@ -55,6 +58,10 @@ def add_budgets(parser: ArgumentParser) -> None:
     parser.add_argument("--max-time", type=float, metavar="SECONDS", help="for the whole run (28800)")
     parser.add_argument("--max-cost", type=float, metavar="DOLLARS", help="where the agent reports its cost (25)")
     parser.add_argument("--holdout-limit", type=int, metavar="N", help="consult held-out tests at most this often (3)")
+
+
+def add_goal_file(parser: ArgumentParser) -> None:
+    parser.add_argument("--goal-file", metavar="FILE", help="read the goal from a file, or from standard input with -")
 
 
 def add_run_id(parser: ArgumentParser) -> None:
@@ -75,14 +82,13 @@ def exit_code(verdict: Verdict, args: Namespace) -> int:
 
 
 def read_goal(path: str) -> str:
-    try:
-        with sys.stdin.buffer if path == "-" else Path(path).open("rb") as file:
-            data = file.read(GOAL_LIMIT + 1)
-    except OSError as error:
-        raise UsageError(f"the goal file {path} cannot be read: {error.strerror}") from None
-    if len(data) > GOAL_LIMIT or is_binary(data):
-        raise UsageError(f"the goal file {path} must be plain text of at most 1 MiB")
-    return decode(data).replace("\r", "\n").strip()
+    if path != "-":
+        goal = read_typed(path, "the goal file")
+    else:
+        goal = typed(sys.stdin.buffer.read(TYPED_LIMIT + 1) if sys.stdin else b"", "the goal on standard input")
+    if not goal.strip():
+        raise UsageError(f"the goal is empty: {'standard input' if path == '-' else path} holds no text")
+    return goal.strip()
 
 
 def print_json(record: object) -> None:

@@ -14,7 +14,7 @@ from truegreen.reports.terminal_run import show_result
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("goal", nargs="?", metavar="GOAL", help="what the code must do, in your words")
-    parser.add_argument("--goal-file", metavar="FILE", help="read the goal from a file, or from standard input with -")
+    options.add_goal_file(parser)
     options.add_oracle(parser)
     options.add_running(parser)
     agent = parser.add_mutually_exclusive_group()
@@ -30,7 +30,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--withhold", type=float, metavar="FRACTION", help="hide this share of the failing tests")
     parser.add_argument("--seed", type=int, metavar="N", help="decides which tests are withheld (0)")
     parser.add_argument("--template", metavar="FILE", help="your own prompt; it must hold {goal}")
-    parser.add_argument("--steer", choices=("goal", "naive"), help="'naive' retries with the failure alone, to compare")
+    parser.add_argument(
+        "--steer", type=str.lower, choices=("goal", "naive"), help="'naive' retries with the failure alone, to compare"
+    )
     parser.add_argument("--sealed", action="store_true", default=None, help="no git history, and a closed network")
     parser.add_argument(
         "--allow-host", action="append", metavar="HOST", help="one more host that a sealed run may reach"
