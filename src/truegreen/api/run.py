@@ -23,7 +23,7 @@ from truegreen.records.model import RunRecord
 from truegreen.setting_up import Paths, path_list, settle, with_check
 from truegreen.settings import Settings, overridden
 from truegreen.steer import checked_template
-from truegreen.text import decode
+from truegreen.text import read_typed
 from truegreen.workspace.git import Repo
 from truegreen.workspace.projects import Workspace
 
@@ -217,7 +217,4 @@ def worker_for(settings: Settings, own: OwnAgent | None) -> Agent:
 
 
 def _template(path: Path) -> str:
-    try:
-        return checked_template(decode(path.read_bytes()), path.name)
-    except OSError as error:
-        raise UsageError(f"the template {path} cannot be read: {error.strerror}") from None
+    return checked_template(read_typed(path, "the template"), path.name)
