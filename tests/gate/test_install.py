@@ -1,6 +1,7 @@
 """`truegreen hooks install`, `status` and `uninstall`."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -17,6 +18,9 @@ THEIRS = {"model": "opus", "hooks": {"Stop": [{"hooks": [{"type": "command", "co
 def hooks(billing, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(billing.root)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    (programs := tmp_path / "bin").mkdir()
+    (programs / "git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(programs))
     for name in ("XDG_CONFIG_HOME", "GEMINI_CLI_HOME", "TRUEGREEN_ATTEMPT"):
         monkeypatch.delenv(name, raising=False)
 
@@ -68,6 +72,31 @@ def test_a_file_that_cannot_be_merged_is_left_alone(hooks, billing, text):
     billing.write({FILE: text})
     assert "left alone" in hooks("install", "claude", code=2)
     assert billing.read(FILE) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"a": [1,]}', "comma"),
+        ('{"a": 1e999}', "infinite number"),
+        ('{"a": ' + "[" * 100 + "]" * 100 + "}", "more than 100 levels"),
+        ("[" * 100_000, "more than 100 levels"),
+        ("/* " * 300_000, "lose its comments"),
+        ('{"a": "' + "x" * (1 << 20) + '"}', "larger than 1 MiB"),
+    ],
+    ids=range(6),
+)
+def test_a_refusal_names_the_cause(hooks, billing, text, cause):
+    billing.write({FILE: text})
+    assert cause in hooks("install", "claude", code=2)
+    assert billing.read(FILE) == text
+
+
+def test_line_ends_and_escapes_are_kept_and_the_agents_name_may_be_in_any_case(hooks, billing):
+    before = billing.write({FILE: b'{\r\n\t"a": "\\ud83d"\r\n}\r\n'}).state()
+    assert "added" in hooks("install", "Claude")
+    hooks("uninstall", "CLAUDE")
+    assert billing.state() == before
 
 
 def test_status_tells_whether_the_hooks_have_fired(hooks, billing):

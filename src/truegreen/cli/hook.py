@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
     from truegreen.protocols.base import Json
 
+PAYLOAD_LIMIT = 64 << 20
+
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("agent", choices=NAMES, help="the program whose payload is on standard input")
@@ -30,7 +32,9 @@ def execute(args: Namespace) -> int:
 
 
 def serve(agent: str, run: str | None = None) -> int:
-    data = sys.stdin.buffer.read()
+    data = sys.stdin.buffer.read(PAYLOAD_LIMIT + 1) if sys.stdin else b""
+    while len(data) > PAYLOAD_LIMIT and sys.stdin.buffer.read(1 << 20):
+        pass  # the program may take a closed pipe for a failed hook
     if run is None and "TRUEGREEN_ATTEMPT" in os.environ:
         return 0  # `truegreen run` started this agent, and brings its own gate and judge
     if reply := respond(agent, data, run):
@@ -43,7 +47,7 @@ def respond(agent: str, data: bytes, run: str | None = None) -> Json:
     protocol, call, folder = protocol_for("claude"), None, run
     try:
         protocol = protocol_for(agent)
-        payload = json.loads(data)
+        payload = _payload(data)
         if agent != "cursor" and "cursor_version" in payload:
             return {}  # Cursor also runs Claude Code's hooks, with payloads of its own
         call = protocol.call(payload)
@@ -65,10 +69,29 @@ def respond(agent: str, data: bytes, run: str | None = None) -> Json:
     return protocol.reply(call.event if call else None, answer)
 
 
+def _payload(data: bytes) -> Json:
+    if len(data) > PAYLOAD_LIMIT:
+        raise ValueError(f"it is larger than {PAYLOAD_LIMIT >> 20} MiB")
+    try:
+        payload = json.loads(data)
+    except ValueError as error:
+        raise ValueError(f"it is not valid JSON: {error}" if data.strip() else "it is empty") from None
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    if not isinstance(payload, dict):
+        raise ValueError("it is not a JSON object")
+    return payload
+
+
 def _answer(protocol: Protocol, hook: Hook, call: Call, payload: Json) -> Answer:
     if call.event == "write":
         draft = Draft(call.cwd)
-        protocol.draft(payload, draft)
+        try:
+            protocol.draft(payload, draft)
+        except KeyError as error:
+            from truegreen.errors import UsageError
+
+            raise UsageError(f"the tool call has no {error}") from error
         return hook.write(draft)
     if call.event == "prompt":
         return hook.prompt()
@@ -81,6 +104,11 @@ def _trouble(agent: str, call: Call | None, error: Exception) -> str:
 
     if os.environ.get("TRUEGREEN_DEBUG"):
         sys.excepthook(type(error), error, error.__traceback__)
-    cause = str(error) if isinstance(error, TruegreenError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, KeyError) and not call:
+        cause = f"it has no {error}"
+    elif isinstance(error, TruegreenError) or (isinstance(error, ValueError) and not call):
+        cause = str(error)
+    else:
+        cause = f"{type(error).__name__}: {error}"
     what = f"this {call.event}" if call else f"a payload from {agent} that it could not understand"
     return printable(f"truegreen did not check {what} ({clip(cause, 200)}). Run `truegreen verify` on the work.")

@@ -20,6 +20,8 @@ class Call:
     """One call of a hook. `text` is the user's prompt or the agent's last message."""
 
     def __init__(self, event: Event, session: str, cwd: str, text: str = "", tool_id: str = "") -> None:
+        if not all(isinstance(field, str) for field in (session, cwd, text, tool_id)) or "\0" in cwd:
+            raise ValueError("its session, folder and message must be text")
         self.event = event
         self.session = session
         self.cwd = cwd
@@ -56,7 +58,8 @@ class Protocol:
         return os.environ.get(self.home_variable) or os.path.expanduser(f"~/.{self.name}")
 
     def call(self, payload: Json) -> Call:
-        event = self.events[payload["hook_event_name"]]
+        if (event := self.events.get(name := str(payload["hook_event_name"]))) is None:
+            raise ValueError(f"its event is {name[:40]!r}, not one of {', '.join(self.events)}")
         text = payload["prompt"] if event == "prompt" else payload.get("last_assistant_message") or ""
         return Call(event, payload["session_id"], payload["cwd"], text, payload.get("tool_use_id") or "")
 

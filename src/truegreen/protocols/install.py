@@ -13,13 +13,14 @@ from typing import Any
 from truegreen.errors import UsageError
 from truegreen.protocols import NAMES, protocol_for
 from truegreen.protocols.base import Protocol
-from truegreen.text import decode
+from truegreen.text import DEPTH_LIMIT, TYPED_LIMIT, decode, too_deep, typed
 from truegreen.workspace.disk import write_whole
 
 Json = dict[str, Any]
 
 _OURS = re.compile(rf"truegreen\S* hook ({'|'.join(NAMES)})\b")
-_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+# A string or a comment that is never closed runs to the end, so that no text is searched twice.
+_COMMENT = re.compile(r'("(?:\\.|[^"\\])*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 
 
 def own_command() -> str:
@@ -104,14 +105,30 @@ def disarms(place: str, content: bytes | None) -> bool:
 
 
 def read_settings(path: Path) -> Json:
-    return _parse(path.read_bytes(), path) if path.exists() else {}
+    return _parse(_start_of(path), path)
+
+
+def _start_of(path: Path) -> bytes:
+    """Enough of a file to tell whether it is within the limit."""
+    if not path.exists():
+        return b""
+    with path.open("rb") as file:
+        return file.read(TYPED_LIMIT + 1)
 
 
 def _parse(data: bytes, path: Path) -> Json:
+    # A comment's line breaks stay, so that an error names the right line.
+    text = _COMMENT.sub(lambda found: found[1] or " " + "\n" * found[0].count("\n"), typed(data, str(path)))
     try:
-        settings = json.loads(_COMMENT.sub(r"\1", decode(data)).strip() or "{}")
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is not valid JSON, so it was left alone: {error}") from None
+        deep = too_deep(settings := json.loads(text.rstrip() or "{}"))
+    except ValueError as error:
+        from truegreen import slips
+
+        raise UsageError(f"{path} is not valid JSON, so it was left alone: {slips.of_json(text, error)}") from None
+    except RecursionError:
+        deep = True
+    if deep:
+        raise UsageError(f"{path} was left alone: it is nested more than {DEPTH_LIMIT} levels deep")
     if not isinstance(settings, dict) or not isinstance(settings.get("hooks", {}), dict):
         raise UsageError(f"{path} was left alone: it and its `hooks` must be JSON objects")
     return settings
@@ -151,13 +168,20 @@ def without_ours(settings: Json) -> Json:
 
 
 def _save(path: Path, settings: Json) -> None:
-    old = decode(path.read_bytes()) if path.exists() else ""
+    """As UTF-8, which is what the programs read, with the file's own indentation and line ends."""
+    data = _start_of(path)
+    old = typed(data, str(path))
     if _COMMENT.sub(r"\1", old) != old:
         raise UsageError(f"{path} was left alone, since rewriting it would lose its comments; take them out first")
     indent = re.search(r"\n([ \t]+)\S", old)
-    _write(path, json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n")
+    try:
+        text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False, allow_nan=False) + "\n"
+    except ValueError:
+        raise UsageError(f"{path} was left alone: it has NaN or an infinite number, which JSON cannot hold") from None
+    _write(path, text.replace("\n", "\r\n") if b"\r\n" in data.replace(b"\0", b"") else text)
 
 
 def _write(path: Path, text: str) -> None:
     """Through a link, and with the same mode: people keep these files with their dotfiles, and keys in them."""
-    write_whole(path.resolve(), text.encode(), mode=path.stat().st_mode & 0o777 if path.exists() else None)
+    data = text.encode(errors="backslashreplace")  # half of a surrogate pair goes back as the escape that it was
+    write_whole(path.resolve(), data, mode=path.stat().st_mode & 0o777 if path.exists() else None)
