@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import glob
 import json
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from truegreen.runners.base import Report, Step, case_id
 from truegreen.runners.results import CaseResult, Outcome
-from truegreen.text import clip, decode
+from truegreen.text import clip
+
+if TYPE_CHECKING:
+    from truegreen.runners.junit_xml import Case
 
 SIZE_LIMIT = 50 << 20
 _USUAL = ("junit*.xml", "test-results/*.xml", "test-reports/*.xml", "reports/junit*.xml")
@@ -46,44 +50,44 @@ def _stamps(step: Step) -> dict[str, list[int]]:
 
 
 def _read(step: Step, report: Path) -> Report:
-    from junitparser import JUnitXml, JUnitXmlError
+    from truegreen.runners.junit_xml import cases_in
 
     try:
         if report.stat().st_size > SIZE_LIMIT:
-            raise ValueError(f"it is larger than {SIZE_LIMIT >> 20} MB")
-        text = re.sub(r"\A\s*<\?xml.*?\?>|[\x00-\x08\x0b\x0c\x0e-\x1f]", "", decode(report.read_bytes()))
-        if re.search(r"<!DOCTYPE", re.split(r"<test", text, maxsplit=1)[0]):
-            raise ValueError("it has a document type, which could expand without bound")
-        suites = JUnitXml.fromstring(text)
-        return Report(tuple(_case(step, report, test) for suite in suites for test in suite))
-    except (OSError, ValueError, SyntaxError, RecursionError, JUnitXmlError) as error:
+            raise ValueError(f"it is larger than {SIZE_LIMIT >> 20} MiB")
+        tests = cases_in(report.read_bytes())
+    except (OSError, ValueError) as error:
         shown = step.relative(str(report)) or report.name
         return Report(not_checked=(f"The JUnit report {shown} was not read: {clip(step.portable(str(error)), 120)}",))
+    sources = {place: _source(step, report, *place) for place in {(test.file, test.group) for test in tests}}
+    return Report(tuple(_case(test, *sources[test.file, test.group]) for test in tests))
 
 
-def _case(step: Step, report: Path, test: Any) -> CaseResult:
-    results = {type(result).__name__: result for result in test.result}
-    problem = results.get("Failure", results.get("Error"))
-    outcome: Outcome = "failed" if problem is not None else "skipped" if results else "passed"
-    title, group = test.name or "", test.classname or ""
-    method = re.fullmatch(r"([\w$]+)(?:\([^)]*\)|\{[^}]*\})?(?:\[(.*)\])?", title)
-    own, row = (method[1], method[2] or "") if method else (title, "")
-    file = next((path for path in _files(step, report, test._elem.get("file"), group) if path.is_file()), None)
-    path = step.relative(str(file)) if file else None
-    owners = group.rpartition(".")[2].split("$") if file and re.fullmatch(r"[\w.$]+", group) else [group]
+def _source(step: Step, report: Path, named: str, group: str) -> tuple[bool, str | None]:
+    """Whether the file that defines a test was found, and its path if it is in the project."""
+    file = next((path for path in _files(step, report, named, group) if os.path.isfile(path)), None)
+    return file is not None, step.relative(str(file)) if file else None
+
+
+def _case(test: Case, found: bool, path: str | None) -> CaseResult:
+    problem, group = test.problem, test.group
+    outcome: Outcome = "failed" if problem else "skipped" if test.skipped else "passed"
+    method = re.fullmatch(r"([\w$]+)(?:\([^)]*\)|\{[^}]*\})?(?:\[(.*)\])?", test.name)
+    own, row = (method[1], method[2] or "") if method else (test.name, "")
+    owners = group.rpartition(".")[2].split("$") if found and re.fullmatch(r"[\w.$]+", group) else [group]
     name = tuple(filter(None, (*owners, own)))
     message = where = ""
-    if problem is not None:
-        trace = problem.text or ""
-        message = problem.message or re.split(r"\n\s+at ", trace.strip(), maxsplit=1)[0]
-        line = re.search(rf"{re.escape(file.name)}:(\d+)", trace) if file and path else None
+    if problem:
+        trace = "".join(problem.text)
+        message = problem.message or re.split(r"\n[ \t]+at ", trace.strip(), maxsplit=1)[0].rstrip()
+        line = re.search(rf"{re.escape(path.rpartition('/')[2])}:(\d+)", trace) if path else None
         where = f"{path}:{line[1]}" if line else ""
-    kind = (problem.type or "Assertion") if problem is not None and "Failure" in results else ""
+    kind = (problem.type or "Assertion") if problem and problem.tag == "failure" else ""
     mismatch = bool(re.search("Assert|Comparison|Expectation|fail", kind, re.IGNORECASE))
     return CaseResult(case_id(path, name, row), "junit", outcome, path, name, row, message, where, mismatch)
 
 
-def _files(step: Step, report: Path, named: str | None, group: str) -> Iterator[Path]:
+def _files(step: Step, report: Path, named: str, group: str) -> Iterator[Path]:
     """Where the test may be defined: the file that the report names, or its class in the module's usual layout."""
     if named and len(named) < 250:
         yield step.site.folder / named
