@@ -43,6 +43,8 @@ def cannot_start(run: CheckRun) -> str | None:
     tested = {case.step for case in run.cases.values()}
     for index, step in enumerate(run.steps):
         if not step.green and not step.timed_out and index not in tested and (reason := _reason(step)):
+            if reason == step.fault:
+                reason = next((note for note in run.not_checked if " was not read: " in note), reason)
             return f"`{clip(step.command, 80)}` could not start: {clip(reason, 200)}"
     return None
 
