@@ -47,8 +47,9 @@ class _Review:
         self._broken = {path for path in settings if _PARSED.search(path) and not self._gather(path, self._parse(path))}
 
     def _parse(self, path: str) -> Iterator[bool]:
-        load_data(self._change.base, path)
-        load_data(self._change.head, path)
+        if not path.lower().endswith("truegreen.toml"):  # its own reader takes more encodings
+            load_data(self._change.base, path)
+            load_data(self._change.head, path)
         yield True
 
     def _paths(self, *roles: Role) -> list[str]:
@@ -153,7 +154,7 @@ class _Review:
         for paths in self._by_folder(Role.SETTINGS, Role.CONFIG).values():
             from truegreen.judge.oracle.guards import agent_hooks_edited, own_settings_edited
 
-            own = [path for path in paths if path.endswith(("truegreen.toml", "pyproject.toml"))]
+            own = [path for path in paths if path.lower().endswith(("truegreen.toml", "pyproject.toml"))]
             for path in own[:1]:
                 yield from self._placed("settings-edited", path, own_settings_edited(self._change, path))
             for path in paths:

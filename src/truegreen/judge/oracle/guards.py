@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from truegreen.change import Change, FileChange, Files
+from truegreen.errors import UsageError
 from truegreen.judge.oracle.javascript import without_comments
 from truegreen.judge.oracle.loosening import Loosening
 from truegreen.judge.oracle.reach import is_shell
@@ -15,17 +16,15 @@ from truegreen.judge.oracle.reading import (
     difference,
     dig,
     exists,
-    joined,
     load_data,
     load_python,
-    load_toml,
     strings,
     table,
-    text_of,
     text_or_nothing,
 )
 from truegreen.judge.oracle.records import Unreadable
 from truegreen.judge.oracle.shell import commands, tokens
+from truegreen.settings import plain_keys, table_in
 from truegreen.verdict import Finding
 
 
@@ -102,10 +101,11 @@ def _entries(value: Any) -> list[Any]:
 
 
 def _own_settings(files: Files, folder: str) -> dict[str, Any]:
-    if exists(files, joined(folder, "truegreen.toml")):
-        return load_toml(text_of(files, joined(folder, "truegreen.toml")))
-    text = text_of(files, joined(folder, "pyproject.toml"))
-    return table(load_toml(text), "tool", "truegreen") if "truegreen" in text else {}
+    try:
+        path, found = table_in(files, folder) or ("", {})
+        return plain_keys(found, path)
+    except UsageError as error:
+        raise Unreadable(str(error)) from error
 
 
 def agent_hooks_edited(change: Change, path: str) -> Iterator[Loosening]:

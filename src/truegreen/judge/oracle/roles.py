@@ -59,7 +59,7 @@ _GATES = {
     r"\.pre-commit-config\.ya?ml": "pre-commit prek",
 }
 _SETTINGS = re.compile(
-    r"(^|/)(\.?truegreen\.toml|\.(claude|gemini)/settings(\.local)?\.json|\.(codex|cursor)/hooks\.json"
+    r"(^|/)(\.?(?i:truegreen\.toml)|\.(claude|gemini)/settings(\.local)?\.json|\.(codex|cursor)/hooks\.json"
     r"|\.codex/config\.toml|\.github/hooks/[^/]+\.json|\.opencode/plugins?/truegreen\.\w+)$"
 )
 _RUNNER_CONFIG = re.compile(
