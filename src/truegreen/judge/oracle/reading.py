@@ -120,13 +120,14 @@ def ini_sections(text: str) -> list[tuple[str, str]]:
 def load_ini(text: str) -> dict[str, dict[str, str]]:
     sections: dict[str, dict[str, str]] = {}
     for name, body in ini_sections(text):
-        values, key = sections.setdefault(name, {}), ""
+        values, key, depth = sections.setdefault(name, {}), "", 0
         for line in body.splitlines()[1 if name else 0 :]:
             line = re.sub(r"(^|\s)[#;].*", "", line)
-            if key and line[:1].isspace():
+            indent = len(line) - len(line.lstrip())
+            if key and indent > depth:
                 values[key] = f"{values[key]}\n{line.strip()}".strip()
             elif match := re.match(r"\s*([^=:]+?)\s*[=:]\s*(.*)", line):
-                key = match[1]
+                key, depth = match[1], indent
                 values[key] = match[2].strip()
     return sections
 
