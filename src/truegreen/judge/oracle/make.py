@@ -52,7 +52,8 @@ class Makefile:
             steps = (line,) if line and not line.startswith("#") else ()
             self.blocks[-1] = last._replace(text=last.text + text, recipe=last.recipe + steps)
         elif match := _VARIABLE.match(line):
-            self.blocks.append(Block(text, variable=match[1], operator=match[2], value=match[3].partition(" #")[0]))
+            value = re.split(" #" if just else r" ?(?<!\\)#", match[3])[0]
+            self.blocks.append(Block(text, variable=match[1], operator=match[2], value=value))
         elif match := re.match(r"([^:#]+)::?([^;#]*)(?:;(.*))?", line):
             targets = match[1].lstrip("@").split()[: 1 if just else None]
             self.blocks.append(Block(text, tuple(targets), tuple(match[2].split()), (match[3],) if match[3] else ()))
