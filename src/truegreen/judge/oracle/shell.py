@@ -59,7 +59,7 @@ def words_of(text: str) -> list[str]:
 
 def unquoted(word: str) -> str:
     def inside(match: re.Match[str]) -> str:
-        return re.sub(r'\\(["\\])', r"\1", match[1]) if match[1] else match[2] or match[3] or ""
+        return re.sub(r'\\([$`"\\])', r"\1", match[1]) if match[1] else match[2] or match[3] or ""
 
     return re.sub(r""""((?:[^"\\]|\\.)*)"|'([^']*)'|\\(.)""", inside, word, flags=re.S)
 
