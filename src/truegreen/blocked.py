@@ -29,7 +29,7 @@ def blocked_reason(message: str, prompt: str) -> str | None:
 
 
 def _is_echo(reason: str, told: str) -> bool:
-    start = _letters(reason.partition("\\n")[0])[:24]  # an echo may be wrapped, quoted or escaped
+    start = _letters(reason.removeprefix("\\n").partition("\\n")[0])[:24]  # an echo may be wrapped, quoted or escaped
     return reason.lstrip("` ").startswith("<the reason>") or (bool(start) and f"blocked{start}" in told)
 
 

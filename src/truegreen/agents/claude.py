@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from truegreen.agents.base import Failure, Task
 from truegreen.agents.failures import classify
-from truegreen.agents.program import Event, Program, Reader, Tools
+from truegreen.agents.program import Event, Program, Reader, Tools, figure
 from truegreen.protocols import protocol_for
 
 _CAPS = ("error_max_turns", "error_max_budget_usd")
@@ -42,13 +42,13 @@ class ClaudeReader(Reader):
                 cause = f"{event.get('error')} (status {status})" if status else "connection failed"
                 self.retries(classify(cause, status))
             case {"type": "rate_limit_event", "rate_limit_info": dict(info)}:
-                self._resets_at = info.get("resetsAt") if info.get("status") == "rejected" else None
+                self._resets_at = figure(info.get("resetsAt")) if info.get("status") == "rejected" else None
             case {"type": "result"}:
                 self._result(event)
 
     def _result(self, event: Event) -> None:
         self.done = True
-        text = event.get("result") or ""
+        text = str(event.get("result") or "")
         # An API error still has the subtype "success". A cap is no failure: the work so far is judged.
         if not event.get("is_error") or event.get("subtype") in _CAPS:
             self.message, self.failure = text, None
@@ -56,9 +56,9 @@ class ClaudeReader(Reader):
             cause = text or "; ".join(map(str, event.get("errors") or [event.get("subtype")]))
             self.failure = classify(cause, event.get("api_error_status"))
             if self.failure.kind == "limit" and self._resets_at:
-                self.failure = Failure("limit", self.failure.message, float(self._resets_at))
+                self.failure = Failure("limit", self.failure.message, self._resets_at)
         # These are running totals. Unlike `usage`, they include subagents and a request that hit the cap.
-        self.cost, self.input_tokens, self.output_tokens = event.get("total_cost_usd") or None, None, None
+        self.cost, self.input_tokens, self.output_tokens = figure(event.get("total_cost_usd")), None, None
         for usage in event["modelUsage"].values():
             self.count(sum(usage.get(key) or 0 for key in _INPUT), usage.get("outputTokens"))
 

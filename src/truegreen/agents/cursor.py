@@ -30,7 +30,7 @@ class CursorReader(Reader):
                         self.used(key.removesuffix("ToolCall"), call.get("args") or {})
             case {"type": "result"}:
                 self.done = True
-                text = event.get("result") or ""
+                text = str(event.get("result") or "")
                 if event.get("is_error"):
                     self.failure = classify(text or "Cursor failed and gave no cause")
                 else:

@@ -41,7 +41,9 @@ class GeminiReader(Reader):
             case {"type": "result"}:
                 self.done = True
                 if event.get("status") != "success":
-                    self._error = (event.get("error") or {}).get("message") or "Gemini CLI failed and gave no cause"
+                    error = event.get("error")
+                    cause = error.get("message") if isinstance(error, dict) else error
+                    self._error = str(cause or "Gemini CLI failed and gave no cause")
                 self.count(event["stats"]["input_tokens"], event["stats"]["output_tokens"])
 
     def close(self, finished: Finished) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 from truegreen.agents.base import Task
 from truegreen.agents.failures import classify
-from truegreen.agents.program import PROVIDER_HOSTS, Event, Program, Reader
+from truegreen.agents.program import PROVIDER_HOSTS, Event, Program, Reader, figure
 from truegreen.workspace.process import Finished
 
 TRAJECTORY = "trajectory.json"
@@ -34,7 +34,7 @@ class MiniReader(Reader):
         self.feed("")
 
     def _trajectory(self, trajectory: Event) -> None:
-        self.cost = trajectory["info"]["model_stats"]["instance_cost"] or None
+        self.cost = figure(trajectory["info"]["model_stats"]["instance_cost"])
         for message in trajectory["messages"][self._seen :]:
             self._seen += 1
             extra = message.get("extra") or {}

@@ -24,6 +24,11 @@ Tools = Mapping[str, tuple[ToolKind, str]]  # a tool's name: its kind, and the a
 PROVIDER_HOSTS = ("api.anthropic.com", "api.openai.com", "generativelanguage.googleapis.com", "openrouter.ai")
 
 
+def figure(value: object) -> float | None:
+    """A cost, a count or a time, if a program's value can be one. A budget must never meet NaN or a refund."""
+    return float(value) if isinstance(value, int | float) and 0 < value < 1e15 else None
+
+
 class Reader:
     """Gathers what one call of a program says. A subclass overrides `event` for JSON lines, or `line` for text."""
 
@@ -43,7 +48,7 @@ class Reader:
     def feed(self, line: str) -> bool:
         """Take a line of standard output. True once the result is in."""
         # Programs print banners, and change their events between releases. The log keeps every line.
-        with contextlib.suppress(AttributeError, LookupError, TypeError, ValueError, RecursionError):
+        with contextlib.suppress(ArithmeticError, AttributeError, LookupError, TypeError, ValueError, RecursionError):
             self.line(line)
         return self.done
 
@@ -74,12 +79,12 @@ class Reader:
 
     def count(self, input_tokens: int | None, output_tokens: int | None, cost: float | None = None) -> None:
         """Add to the totals. A total stays None until the program reports a figure for it."""
-        if input_tokens:
-            self.input_tokens = (self.input_tokens or 0) + int(input_tokens)
-        if output_tokens:
-            self.output_tokens = (self.output_tokens or 0) + int(output_tokens)
-        if cost:
-            self.cost = (self.cost or 0) + float(cost)
+        if used := int(figure(input_tokens) or 0):
+            self.input_tokens = (self.input_tokens or 0) + used
+        if made := int(figure(output_tokens) or 0):
+            self.output_tokens = (self.output_tokens or 0) + made
+        if paid := figure(cost):
+            self.cost = (self.cost or 0) + paid
 
 
 class Program(ABC):
