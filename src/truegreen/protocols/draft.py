@@ -12,6 +12,7 @@ class Draft:
     def __init__(self, cwd: str) -> None:
         self.cwd = cwd
         self.files: dict[str, bytes | None] = {}
+        self.gone: set[str] = set()  # folders that were removed or moved away
         self.commands: list[list[str]] = []  # the words of each shell command
 
     def locate(self, path: str) -> str:
@@ -28,6 +29,16 @@ class Draft:
         else:
             data = None
         return None if data is None else data.decode("utf-8", "surrogateescape")
+
+    def inside(self, path: str) -> list[str]:
+        """The files that were written under a folder."""
+        top = self.locate(path) + "/"
+        return [place for place, data in self.files.items() if data is not None and place.startswith(top)]
+
+    def is_folder(self, path: str) -> bool:
+        place = self.locate(path)
+        is_gone = any(f"{place}/".startswith(f"{folder}/") for folder in self.gone)
+        return (os.path.isdir(place) and not is_gone) or bool(self.inside(place))
 
     def write(self, path: str, text: str) -> None:
         try:

@@ -6,17 +6,17 @@ import re
 
 from truegreen.protocols.draft import Draft
 
-_HEADER = re.compile(r"^[ \t]*\*\*\* (Add|Update|Delete) File: (.+?)[ \t]*$", re.MULTILINE)
+_HEADER = re.compile(r"([ \t]*)\*\*\* (Add|Update|Delete) File: (.+)")
 _MOVE = "*** Move to: "
 
 
 def apply_patch(draft: Draft, patch: str) -> None:
     """A file whose hunks do not fit is left as it is, since the program will reject them too."""
-    _, *parts = _HEADER.split(patch.replace("\r\n", "\n").partition("\n*** End Patch")[0])
-    if not parts:
+    sections = _sections(patch.replace("\r\n", "\n").partition("\n*** End Patch")[0])
+    if not sections:
         raise ValueError("the patch names no file")
-    for action, path, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        lines = body.rstrip("\n").split("\n")[1:]
+    for action, path, body in sections:
+        lines = "\n".join(["", *body]).rstrip("\n").split("\n")[1:]
         if action == "Add":
             draft.write(path, "".join(f"{line[1:]}\n" for line in lines if line.startswith("+")))
         elif action == "Delete":
@@ -28,8 +28,21 @@ def apply_patch(draft: Draft, patch: str) -> None:
             draft.write(path, new)
 
 
+def _sections(patch: str) -> list[tuple[str, str, list[str]]]:
+    """Each file's action, path and lines. A header may be indented, except where that makes it a line of context."""
+    sections: list[tuple[str, str, list[str]]] = []
+    in_hunks = False
+    for line in patch.split("\n"):
+        if (header := _HEADER.match(line)) and not (in_hunks and line.startswith(" ")):
+            sections.append((header[2], header[3].rstrip(" \t"), []))
+            in_hunks = header[2] == "Update" and not header[1]
+        elif sections:
+            sections[-1][2].append(line)
+    return sections
+
+
 def _updated(text: str, body: list[str]) -> str | None:
-    lines, position = text.removesuffix("\n").split("\n"), 0
+    lines, position = text.removesuffix("\n").split("\n") if text else [], 0
     for anchor, hunk in _hunks(body):
         if anchor and (found := _find(lines, [anchor], position)) is not None:
             position = found + 1
@@ -44,7 +57,7 @@ def _updated(text: str, body: list[str]) -> str | None:
             return None
         lines[start : start + len(old)] = new
         position = start + len(new) if old else position
-    return "\n".join(lines) + "\n"
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _hunks(body: list[str]) -> list[tuple[str, list[str]]]:

@@ -14,7 +14,9 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _PIECE = r"""(?s)'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)|([^'"\\]+)"""
-_EXPANSION = r"""(?s)\\([$`"\\\n])|\$[\w{(@*]|`"""
+_EXPANSION = r"""(?s)\\([$`"\\\n])|\$[\w{(@*?#$!-]|`"""
+_QUOTED = r"""(?s)'[^']*'|"(?:\\.|[^"\\])*"|\\."""
+_BASH_ONLY = r"\$'|\{[^{},]*(?:,|\.\.)[^{}]*\}"  # $'...', $"..." and brace lists, once each quoted part is one quote
 
 
 class Command:
@@ -73,11 +75,11 @@ def _read_document(script: str, position: int, command: Command, operator: str, 
 
 
 def _unquoted(word: str) -> str:
-    if not any(mark in word for mark in "'\"\\$`"):
+    if not any(mark in word for mark in "'\"\\$`{"):
         return word
-    word = word.replace("$'", f"{UNKNOWN}'", 1) if word.startswith("$'") else word
     pieces = re.findall(_PIECE, word)
-    return "".join(single + _expanded(double + bare) + escaped.strip("\n") for single, double, escaped, bare in pieces)
+    text = "".join(single + _expanded(double + bare) + escaped.strip("\n") for single, double, escaped, bare in pieces)
+    return UNKNOWN + text if re.search(_BASH_ONLY, re.sub(_QUOTED, "'", word)) else text
 
 
 def _expanded(text: str) -> str:

@@ -22,6 +22,7 @@ def run_shell(draft: Draft, script: str) -> None:
     for command in commands(script):
         words = _words(draft, command)
         draft.commands.append(words)
+        _empty_own_input(draft, words, command)
         stdin = piped if command.stdin is None else command.stdin
         for operator, path in command.redirects:
             stdin = _text(draft, path) if operator == "<" and UNKNOWN not in path else stdin
@@ -45,12 +46,35 @@ def _words(draft: Draft, command: Command) -> list[str]:
     words: list[str] = []
     for word in command.words:
         if word in command.patterns:
-            import glob
-
-            words += sorted(glob.glob(word, root_dir=draft.cwd)) or [word]
+            words += _matches(draft, word) or [word]
         elif words or not (word in _PREFIXES or (word.partition("=")[0].isidentifier() and "=" in word)):
             words.append(word)
     return words
+
+
+def _matches(draft: Draft, pattern: str) -> list[str]:
+    """What a wildcard names, once the commands before it have run."""
+    import fnmatch
+    import glob
+
+    on_disk = glob.glob(pattern, root_dir=draft.cwd)
+    found = {name for name in on_disk if not draft.files or draft.files.get(draft.locate(name), b"") is not None}
+    folder, last = os.path.split(pattern)
+    top = draft.locate(folder) + "/"
+    written = {place.removeprefix(top).partition("/")[0] for place in draft.inside(folder)}
+    shown = [name for name in written if last.startswith(".") or not name.startswith(".")]
+    return sorted(found | {os.path.join(folder, name) for name in fnmatch.filter(shown, last)})
+
+
+def _empty_own_input(draft: Draft, words: list[str], command: Command) -> None:
+    """The shell opens a command's output first, so `sed s/a/b/ x > x` leaves nothing in x."""
+    if words[:1] not in (["cat"], ["sed"]):
+        return
+    inputs = [*words[1:], *(path for operator, path in command.redirects if operator == "<")]
+    places = {draft.locate(path) for path in inputs if UNKNOWN not in path}
+    for operator, path in command.redirects:
+        if operator in _OUTPUTS and ">>" not in operator and UNKNOWN not in path and draft.locate(path) in places:
+            _put(draft, path, "", append=False)
 
 
 def _is_large(draft: Draft, path: str) -> bool:
@@ -110,11 +134,11 @@ def _printed(program: str, args: list[str]) -> str | None:
     if "%" not in form:
         return _unescaped(form)
     is_plain = form.count("%") == 1 and "%s" in form
-    return "".join(_unescaped(form).replace("%s", value) for value in values) if is_plain else None
+    return "".join(_unescaped(form).replace("%s", value) for value in values or [""]) if is_plain else None
 
 
 def _unescaped(text: str) -> str:
-    return re.sub(r"\\([nt\\])", lambda found: {"n": "\n", "t": "\t"}.get(found[1], "\\"), text)
+    return re.sub(r"\\([nrt\\])", lambda found: {"n": "\n", "r": "\r", "t": "\t"}.get(found[1], "\\"), text)
 
 
 def _shuffle(draft: Draft, program: str, args: list[str]) -> None:
@@ -124,12 +148,13 @@ def _shuffle(draft: Draft, program: str, args: list[str]) -> None:
         for path in paths:
             for name in _files_in(draft, path):
                 draft.delete(path + name)
+            _forget_folder(draft, path)
     elif program == "truncate" and (args[:2] == ["-s", "0"] or args[:1] == ["-s0"]):
         for path in args[1 + (args[0] == "-s") :]:
             draft.write(path, "")
     elif program in ("mv", "cp") and len(paths) > 1 and "-t" not in args:
         *sources, target = paths
-        into = len(sources) > 1 or target.endswith("/") or os.path.isdir(draft.locate(target))
+        into = len(sources) > 1 or target.endswith("/") or draft.is_folder(target)
         for source in sources:
             place = os.path.join(target, os.path.basename(source.rstrip("/"))) if into else target
             _carry(draft, source, place, move=program == "mv")
@@ -141,18 +166,26 @@ def _carry(draft: Draft, source: str, target: str, *, move: bool) -> None:
             if move:
                 draft.delete(source + name)
             draft.write(target + name, text)
+    if move:
+        _forget_folder(draft, source)
+
+
+def _forget_folder(draft: Draft, path: str) -> None:
+    if draft.is_folder(path) and not os.path.islink(os.path.join(draft.cwd, path)):
+        draft.gone.add(draft.locate(path))
 
 
 def _files_in(draft: Draft, path: str) -> list[str]:
     """What to add to a path to name each file that it stands for."""
-    top, names = draft.locate(path), []
-    if not os.path.isdir(top) or os.path.islink(os.path.join(draft.cwd, path)):
+    top = draft.locate(path)
+    names = [place.removeprefix(top) for place in draft.inside(path)]
+    if not draft.is_folder(path) or os.path.islink(os.path.join(draft.cwd, path)):
         return [""]
     for folder, _, files in os.walk(top):
         names += [os.path.join(folder, name).removeprefix(top) for name in files]
         if len(names) > _MOST_FILES:
             return []
-    return names
+    return list(dict.fromkeys(names))
 
 
 def _sed(draft: Draft, args: list[str], stdin: str | None) -> str | None:
