@@ -6,7 +6,7 @@ import re
 
 from truegreen.text import clip
 
-_MARKER = re.compile(r"(?<![^\W_])(blocked)[*_`\]]*\s?[:\uff1a][*_`]*", re.IGNORECASE)
+_MARKER = re.compile(r"(?<![^\W_])(blocked)[*_`\]]*\s?[:\uff1a](?:[*_]|`(?!\w))*", re.IGNORECASE)
 # In lower case it is an everyday word ("requests blocked: 3"), so there it must open a line or a sentence.
 _OPENING = re.compile(r"(^[\W\d_]*|[.!?:;,\u2014-][\s*_`]+|[*_`]|\b(I am|I'm|we are|we're)\s+)$", re.IGNORECASE)
 _DENIED = re.compile(r"\b(not|never|no)\W+$", re.IGNORECASE)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 
 
@@ -23,5 +24,7 @@ def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
 
 def _anchored(pattern: str) -> str:
     """People type `./tests`, which git would never match."""
+    if pattern.endswith("**/"):  # to git the folders inside; pathspec would take in the files beside them too
+        pattern = re.sub(r"(^!?|/)(\*\*/)+$", r"\1*/", pattern)
     sign, rest = ("!", pattern[1:]) if pattern.startswith("!") else ("", pattern)
     return sign + (rest[1:] if rest.startswith("./") else rest)

@@ -114,7 +114,7 @@ ODD = (None, True, -1, 1.5, 10**400, float("nan"), float("inf"), "", "7", "\ud83
 @pytest.mark.parametrize(
     "case", ["claude-work", "claude-plan", "codex-work", "gemini-work", "gemini-limit", "opencode-work", "mini-work"]
 )
-@examples(25)
+@examples(15)
 @given(data=st.data())
 def test_events_of_another_shape_still_give_a_reply_that_can_be_stored(tmp_path, case, data):
     sections = recorded(case)

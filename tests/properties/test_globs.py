@@ -30,6 +30,7 @@ def covered(globs, folder=""):
 @given(st.lists(GLOBS, min_size=1, max_size=2), st.sampled_from(FOLDERS))
 @example(["t/"], "app")
 @example(["*.py"], "[id]")
+@example(["t/**/"], "")
 def test_globs_cover_what_a_gitignore_in_their_folder_would(project, globs, folder):
     ignore = project.write({f"./{folder}/.gitignore": "\n".join(globs)}).root / folder / ".gitignore"
     argv = ["git", "check-ignore", "-z", "--stdin"]

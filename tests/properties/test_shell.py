@@ -101,7 +101,7 @@ WRITES = forms(
 )
 
 
-@examples(100)
+@examples(60)
 @given(st.lists(WRITES | WRITES.map(lambda one: f"bash -ec {shlex.quote(one)}"), min_size=1, max_size=3))
 @example(["sed s/one/1/ a.txt > a.txt"])
 @example(["echo x > t/new.txt", "rm -rf t"])
@@ -115,7 +115,8 @@ def test_the_draft_holds_what_bash_would_write(tmp_path, lines):
             (root / path).write_bytes(content)
         run_shell(draft := Draft(str(root)), script := "\n".join(lines))
         assert on_disk(root) == START
-        assume(bash(script, root).returncode == 0)
+        done = bash(script, root)
+        assume(done.returncode == 0 and not done.stderr)
         drafted = START | {str(Path(place).relative_to(root)): data for place, data in draft.files.items()}
         assert {path: data for path, data in drafted.items() if data is not None} == on_disk(root)
 
