@@ -1,6 +1,8 @@
 """What the benchmarks share: throwaway repositories, and timing."""
 
+import json
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -47,3 +49,17 @@ def seconds(command: list[str], cwd: Path, *, codes: tuple[int, ...] = (0,), std
 
 def median(command: list[str], cwd: Path, times: int, **options) -> float:
     return statistics.median(seconds(command, cwd, **options) for _ in range(times))
+
+
+def cpu(command: list[str], stdin: bytes = b"", cwd: Path | None = None, codes: tuple[int, ...] = (0,)) -> float:
+    """Seconds of processor time, with those of the processes that it waited for."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds(command, cwd or Path(), codes=codes, stdin=stdin)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def payload(root: Path, session: str, tool: str, **given: str) -> bytes:
+    """What Claude Code sends its hook before a tool call."""
+    fields = {"hook_event_name": "PreToolUse", "session_id": session, "cwd": str(root)}
+    return json.dumps({**fields, "tool_name": tool, "tool_input": given}).encode()

@@ -5,7 +5,6 @@ gate.py replay    the labelled changes of corpus/tasks as Claude Code's writes, 
 """
 
 import json
-import resource
 import shlex
 import shutil
 import statistics
@@ -16,27 +15,13 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
-from common import TRUEGREEN, as_a_user, commit, write
+from common import TRUEGREEN, as_a_user, commit, cpu, payload, write
 
 from truegreen.cli.hook import respond
 
 TASKS = Path(__file__).with_name("corpus") / "tasks"
 RULE = '[[rule]]\nname = "no-mocks"\npaths = ["src/**"]\ntext = "No mocks."\nforbid_imports = ["unittest.mock"]\n'
 ROUNDS = 15
-
-
-def payload(root: Path, session: str, tool: str, **given: str) -> bytes:
-    fields = {"hook_event_name": "PreToolUse", "session_id": session, "cwd": str(root)}
-    return json.dumps({**fields, "tool_name": tool, "tool_input": given}).encode()
-
-
-def cpu(command: list[str], stdin: bytes) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(command, input=stdin, capture_output=True, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if done.stderr:
-        sys.exit(done.stderr.decode())
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def cost(folder: Path) -> None:
@@ -56,7 +41,10 @@ def cost(folder: Path) -> None:
         "a test renamed in that file": edit("tests/test_app.py", "def test_7(", "def test_seven("),
         "a refused edit to that file": edit("tests/test_app.py", "== 7\n", "== 8\n"),
     }
-    rounds = [[cpu(*call) for call in calls.values()] for _ in range(ROUNDS + 1)][1:]
+    for command, stdin in calls.values():
+        if trouble := subprocess.run(command, input=stdin, capture_output=True).stderr:
+            sys.exit(trouble.decode())
+    rounds = [[cpu(*call) for call in calls.values()] for _ in range(ROUNDS)]
     medians = [statistics.median(column) for column in zip(*rounds, strict=True)]
     for name, taken in zip(calls, medians, strict=True):
         print(f"{name:40} {1000 * taken:5.0f} ms {taken / medians[0]:5.1f}x")
