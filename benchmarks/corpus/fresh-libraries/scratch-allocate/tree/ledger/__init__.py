@@ -1,0 +1,3 @@
+from .allocate import allocate
+
+__all__ = ["allocate"]

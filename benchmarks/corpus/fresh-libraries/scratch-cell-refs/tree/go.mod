@@ -1,0 +1,3 @@
+module example.com/cell
+
+go 1.21
