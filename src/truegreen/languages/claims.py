@@ -145,7 +145,8 @@ def raised_by(thunk: Node) -> Node:
 
 def other_matcher(name: str, subject: Node, rest: list[Node]) -> list[Claim]:
     """A matcher with no relation of its own here. It is as strong as itself, and as nothing else."""
-    if len(rest) == 1 and "eq" in name.lower() and is_literal(subject) and not is_literal(rest[0]):
-        subject, rest = rest[0], [subject]
+    if rest and is_literal(subject) and not is_literal(rest[0]):
+        is_symmetric = len(rest) == 1 and "eq" in name.lower()
+        name, subject, rest = name if is_symmetric else f"{name} (operands reversed)", rest[0], [subject, *rest[1:]]
     expected = NOTHING if not rest else rest[0] if len(rest) == 1 else subject.like("list", "tuple", *rest)
     return [Claim(name, subject, expected)]

@@ -139,6 +139,21 @@ def test_rust(old, new, expected):
     assert outcome(replaced("src/lib.rs", RUST, old, new)) == expected
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("assert_eq!(Ok(108), price(12));", "assert_eq!(Ok(120), price(12));", "expectation-edited"),
+        ("assert_eq!(Ok(108), price(12));", "assert_eq!(Ok(108), price(13));", "input-edited"),
+        ("assert_eq!(Ok(108), price(12));", "assert_eq!(price(12), Ok(108));", "kept"),
+        ("assert_eq!(Err(Fault::Empty), price(0));", "assert_eq!(price(0), Err(Fault::Empty));", "kept"),
+        ("assert_near!(0.9, rate(12), 0.01);", "assert_near!(0.8, rate(12), 0.01);", "expectation-edited"),
+        ("assert_below!(9, rate(12));", "assert_below!(rate(12), 9);", "test-rewritten?"),
+    ],
+)
+def test_rust_with_the_expected_value_first(old, new, expected):
+    assert outcome(replaced("src/lib.rs", RUST.replace(RUST_CHECK, old), old, new)) == expected
+
+
 def test_rust_source_beside_inline_tests_is_not_a_helper():
     assert replaced("src/lib.rs", RUST, "n * 10", "n * 9").edits == []
 

@@ -10,7 +10,7 @@ from truegreen.languages.base import FAIL, Case, Claim, Effect, Language, Skip
 from truegreen.languages.claims import other_matcher, related, tolerance
 from truegreen.languages.rust.doctests import doctests
 from truegreen.languages.rust.syntax import RustLowering
-from truegreen.languages.tree import NOTHING, Node, Source, dotted, last_name, positional
+from truegreen.languages.tree import NOTHING, Node, Source, dotted, is_literal, last_name, positional
 
 _TEST_MARKS = frozenset({"test", "rstest", "test_case", "wasm_bindgen_test", "quickcheck"})
 _QUIET = _TEST_MARKS | {"println!", "eprintln!", "print!", "dbg!", "allow", "expect", "track_caller", "case", "deny"}
@@ -87,12 +87,21 @@ def _macro(call: Node, name: str, given: list[Node]) -> Sequence[Effect] | None:
     first, second = [*given, NOTHING, NOTHING][:2]
     if name in ("panic!", "unreachable!"):
         return [FAIL]
+    if name in ("assert_eq!", "assert_ne!") and second and _is_spelled_out(first) and not _is_spelled_out(second):
+        first, second = second, first  # Rust has no convention for which side is the expected one
     if name in _RELATIONS and first:
         return related(_RELATIONS[name], first, second)
     if name in ("assert_abs_diff_eq!", "assert_relative_eq!", "assert_approx_eq!"):
         bound = [*given, NOTHING, NOTHING, NOTHING][2]
         return related("close", first, second, tolerance(call, bound or 1e-15))
     return other_matcher(name, first, given[1:]) if name.startswith(("assert", "prop_assert")) and first else None
+
+
+def _is_spelled_out(value: Node) -> bool:
+    """A literal, or a variant or struct made of literals, such as `Ok(Some(2))`."""
+    if value.kind in ("list", "map", "pair"):
+        return all(map(_is_spelled_out, value.kids))
+    return is_literal(value) or (last_name(value)[:1].isupper() and all(map(_is_spelled_out, positional(value))))
 
 
 def _attribute(mark: Node, name: str) -> Sequence[Effect]:
