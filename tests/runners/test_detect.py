@@ -15,6 +15,12 @@ SCRIPT = '{"scripts": {"test": "jest"}}'
         ({**VENV, "tests/test_a.py": UNITTEST}, [".venv/bin/python -m unittest discover -s tests"]),
         ({**VENV, "test_a.py": UNITTEST}, [".venv/bin/python -m unittest"]),
         ({**VENV, "manage.py": "import django"}, [".venv/bin/python manage.py test"]),
+        ({**VENV, "runtests.py": "import django", "test_a.py": UNITTEST}, [".venv/bin/python runtests.py"]),
+        (
+            {**VENV, "tests/settings.py": "INSTALLED_APPS = []", "tests/test_a.py": UNITTEST},
+            [".venv/bin/python -m django test --settings=tests.settings"],
+        ),
+        ({**VENV, "tests/settings.py": "DEBUG = 1", "test_a.py": UNITTEST}, [".venv/bin/python -m unittest"]),
         ({"node_modules/x/test_a.py": UNITTEST}, []),
         ({"package.json": "\ufeff" + SCRIPT}, ["npm test"]),
         ({"package.json": SCRIPT, "pnpm-lock.yaml": ""}, ["pnpm test"]),

@@ -41,8 +41,8 @@ def _python(folder: Path) -> str | None:
         (folder / name).exists() for name in ("pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py")
     ):
         return pytest
-    if "django" in _text(folder / "manage.py").lower():
-        return f"{python} manage.py test"
+    if django := _django(folder):
+        return f"{python} {django}"
     tests = list(islice(_python_tests(folder), 50))
     if not tests:
         return None
@@ -56,6 +56,17 @@ def _python(folder: Path) -> str | None:
     if start.endswith(".py") or (folder / start / "__init__.py").exists() or not re.fullmatch(r"[\w-]+", start):
         return f"{python} -m unittest"
     return f"{python} -m unittest discover -s {start}"
+
+
+def _django(folder: Path) -> str | None:
+    """A site has manage.py. A reusable app has a script that configures Django, or settings among its tests."""
+    for script, arguments in (("manage.py", " test"), ("runtests.py", ""), ("tests/runtests.py", "")):
+        if "django" in _text(folder / script).lower():
+            return script + arguments
+    for module in ("tests/settings", "tests/test_settings", "tests/settings/__init__", "test_settings"):
+        if re.search(r"^INSTALLED_APPS\b", _text(folder / f"{module}.py"), re.MULTILINE):
+            return f"-m django test --settings={module.removesuffix('/__init__').replace('/', '.')}"
+    return None
 
 
 def _beside_pytest(python: str) -> bool:
