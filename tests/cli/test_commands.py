@@ -116,6 +116,14 @@ def test_init_writes_settings_that_doctor_and_run_accept(billing):
     assert billing.truegreen("run", GOAL, "--agent-cmd", writing(FIX), cwd="tests").returncode == 0
 
 
+def test_doctor_says_why_the_check_is_red_and_objects_when_no_test_loads(billing):
+    assert "10000 == 9000" in billing.truegreen("doctor", "--agent-cmd", "true").stdout
+    billing.write({"billing.py": "import not_installed\n"})
+    doctor = billing.truegreen("doctor", "--agent-cmd", "true")
+    assert doctor.returncode == 2
+    assert "loads none of the tests" in doctor.stdout and "No module named 'not_installed'" in doctor.stdout
+
+
 def test_a_terminal_gets_live_progress_and_no_escape_from_the_agent(billing):
     screen, terminal = pty.openpty()
     agent = r"printf 'reading \033]0;owned\007 [bold]files\n'; sleep 0.6"

@@ -1,15 +1,18 @@
 from __future__ import annotations
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
 from truegreen.api.run import worker_for
 from truegreen.cli import options
-from truegreen.errors import TruegreenError
+from truegreen.errors import CheckError, TruegreenError
+from truegreen.evidence import evidence
 from truegreen.judge import baseline
 from truegreen.judge.bench import Bench
 from truegreen.reports.terminal import Terminal
+from truegreen.runners.results import CheckRun
 from truegreen.setting_up import settle, with_check
 from truegreen.settings import Settings
 from truegreen.text import count, duration
@@ -47,7 +50,9 @@ def execute(args: Namespace) -> int:
             ok, detail = False, str(error)
         rows.append({"name": name, "ok": ok, "detail": detail})
         if not args.json:
-            terminal.line(("ok     ", "earned") if ok else ("problem", "red"), f" {name:8}{detail}")
+            summary, _, more = detail.partition("\n")
+            terminal.line(("ok     ", "earned") if ok else ("problem", "red"), f" {name:8}{summary}")
+            terminal.block(more, indent=18)
     if args.json:
         options.print_json({"schema": SCHEMA, "checks": rows})
     return 0 if all(row["ok"] for row in rows) else 2
@@ -73,9 +78,17 @@ def _check(args: Namespace) -> str:
         )
         run = baseline.run_base(bench, tree)
         baseline.require_start(bench, run)
+    check = " && ".join(settings.check)
+    if run.cases and all(case.outcome == "broken" for case in run.cases.values()):
+        raise CheckError(f"`{check}` loads none of the tests; is it the right command?{_why_red(run)}")
     read = f"{count(len(run.cases), 'test')}, {len(run.failures)} failing" if run.cases else "judged by exit status"
     seconds = duration(sum(step.seconds for step in run.steps))
-    return f"`{' && '.join(settings.check)}` is {'green' if run.green else 'red'} in a private copy ({read}, {seconds})"
+    return f"`{check}` is {'green' if run.green else 'red'} in a private copy ({read}, {seconds}){_why_red(run)}"
+
+
+def _why_red(run: CheckRun) -> str:
+    """Lines to follow the summary, so that a fault in the set-up is not taken for the bug."""
+    return "" if run.green else "\n" + evidence(run, limit=700, env=os.environ)
 
 
 def _agent(args: Namespace) -> str:
