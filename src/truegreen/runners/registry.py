@@ -10,6 +10,7 @@ from truegreen.runners.cargo import CargoTest
 from truegreen.runners.go import GoTest
 from truegreen.runners.jest import Jest
 from truegreen.runners.junit import JUnit
+from truegreen.runners.mocha import Mocha
 from truegreen.runners.node_test import NodeTest
 from truegreen.runners.pytest import Pytest
 from truegreen.runners.unittest import Unittest
@@ -19,5 +20,5 @@ from truegreen.runners.vitest import Vitest
 @functools.cache
 def runners() -> tuple[Runner, ...]:
     added = [point.load()() for point in entry_points(group="truegreen.runners")]
-    own: list[Runner] = [Pytest(), Unittest(), NodeTest(), Jest(), Vitest(), GoTest(), CargoTest(), JUnit()]
+    own: list[Runner] = [Pytest(), Unittest(), NodeTest(), Jest(), Vitest(), Mocha(), GoTest(), CargoTest(), JUnit()]
     return (*added, *(runner for runner in own if runner.name not in {other.name for other in added}))

@@ -14,6 +14,7 @@ if (reports && require("worker_threads").isMainThread) {
     require("./vitest.cjs").install();
   } else {
     require("./jest.cjs").install();
+    require("./mocha.cjs").install();
     require("./node_test.cjs").install();
   }
 }
