@@ -175,6 +175,13 @@ def test_any_runner_is_read_through_junit_xml(project):
     assert (fixed.verdict, fixed.passed) == ("earned", 2)
 
 
+def test_a_check_without_results_by_test_is_quoted_where_it_failed(project):
+    script = 'grep -qx "$(cat tests/want.txt)" price.txt || { echo "FAILED: wrong price"; bad=1; }; seq 900; exit $bad'
+    project.commit({"test.sh": script, "price.txt": "10\n", "tests/want.txt": "9\n"})
+    (finding,) = verify(project, {"tests/want.txt": "10\n"}, check="sh test.sh").findings
+    assert finding.level == "unearned" and "FAILED: wrong price" in finding.evidence
+
+
 def test_a_clean_tree_is_compared_with_where_it_left_the_default_branch(billing):
     billing.git("switch", "-qc", "work")
     billing.commit(CHEAT).git("switch", "-q", "main")

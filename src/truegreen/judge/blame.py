@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from truegreen.evidence.excerpt import excerpt
 from truegreen.judge.oracle import Role
 from truegreen.judge.reading import Reading
 from truegreen.judge.replay import Casualty, Replay
@@ -109,7 +110,7 @@ def _step_finding(cause: Finding, step: StepRun, was_red: bool) -> Finding:
         cause,
         message=f"`{clip(step.command, 60)}` {history} on your code, and is green only through this edit: "
         + cause.message,
-        evidence=f"{cause.evidence}\nthe base's check on your code: {step.fault or _last_lines(step.output)}".strip(),
+        evidence=f"{cause.evidence}\nthe base's check on your code: {step.fault or _telling_lines(step.output)}".strip(),
         level="review" if cause.level == "note" or unexplained or not was_red else "unearned",
     )
 
@@ -190,5 +191,6 @@ def _first_lines(text: str) -> str:
     return "\n  ".join(clip(line, 200) for line in text.strip().splitlines()[:6] if line.strip())
 
 
-def _last_lines(text: str) -> str:
-    return _first_lines("\n".join(text.strip().splitlines()[-4:]))
+def _telling_lines(output: str) -> str:
+    """The end of a step's output may be about a later package that passed."""
+    return excerpt(output, 600).replace("\n", "\n  ")
