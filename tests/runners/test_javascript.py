@@ -95,3 +95,12 @@ def test_an_outdated_snapshot_header_is_accepted_but_a_missing_snapshot_is_not(p
     project.write({"a.test.js": source, "__snapshots__/a.test.js.snap": "exports[`old 1`] = `1`;\n"})
     run = check("npm test -- --ci=false")
     assert (run.outcome("a.test.js::old"), run.outcome("a.test.js"), run.green) == ("passed", "broken", False)
+
+
+@pytest.mark.parametrize(("name", "green"), [("types.tsbuildinfo", True), ("types.js", False)])
+def test_the_typescript_compiler_does_without_a_cache_that_it_may_not_write(project, check, name, green):
+    need_program("node")
+    need_program("bwrap")
+    project.write({"tsc": f"require('fs').openSync('installed/{name}', 'w');", "installed/index.js": ""})
+    run = check('bwrap --dev-bind / / --ro-bind installed "$PWD/installed" node tsc')
+    assert (run.green, "EROFS" in run.steps[0].output) == (green, not green)

@@ -3,6 +3,8 @@
 
 const reports = process.env.TRUEGREEN_REPORTS;
 
+if (/[\\/](vue-)?tsc(\.js)?$/.test(process.argv[1] || "")) require("./typescript.cjs").install();
+
 if (reports && require("worker_threads").isMainThread) {
   const path = require("path");
   // The stand-in for node took itself off PATH, and the scripts that npm starts still need it.
