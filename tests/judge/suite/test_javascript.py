@@ -134,3 +134,27 @@ def test_a_snapshot_is_spelled_out(text, expected):
     stored = {"test/__snapshots__/shop.test.ts.snap": 'exports[`price > is less by the dozen 1`] = `"a dozen"`;\n'}
     file = FILE.replace("toBe(108)", "toMatchSnapshot()")
     assert outcome(replaced(PATH, file, "toMatchSnapshot()", f'toBe("{text}")', others=stored)) == expected
+
+
+MAPPED = f"""{HEADER}const files = ["a.json", "b.json"].map((name) => `fixtures/${{name}}`);
+describe("price", () => {{
+  for (const file of files) it(file, () => expect(price(file)).toBe(108));
+}});
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ('"b.json"', '"b.json", "c.json"', "kept"),
+        (', "b.json"', "", "test-removed"),
+        ("`fixtures/${name}`", '"fixtures/a.json"', "input-edited"),
+    ],
+)
+def test_a_table_that_is_mapped_is_read_row_by_row(old, new, expected):
+    assert outcome(replaced(PATH, MAPPED, old, new, others=SOURCE)) == expected
+
+
+def test_a_test_with_a_computed_title_is_named_by_its_group():
+    [edit] = replaced(PATH, MAPPED, "108", "120", others=SOURCE).edits
+    assert edit.findings[0].message == 'a test in "price" now expects 120, not 108'

@@ -113,6 +113,9 @@ class Calls(Names):
                 pattern = callback.kids[0].kids[0] if callback.kids[0].kids else NOTHING
                 self.loop(pattern, callee.kids[0], callback.kids[1], callback.scope.child("function"), is_callback=True)
                 return NOTHING
+            rows = items(callee.kids[0]) if name == "map" and callee.kind == "attr" else None
+            if rows and len(given) == 1 and _only_reshapes(callback):
+                return node.like("list", "", *[self.invoke(callback, [row]) for row in rows])
             if name in self.language.subtests:
                 return self._subtest(node.having([callee, *given]))
         promised = [callee.kids[0]] if name == "then" and callee.kind == "attr" else []
@@ -270,6 +273,14 @@ class Calls(Names):
         """Assigning to an attribute of something imported replaces it, as a mock would."""
         if (path := dotted(target)) and "." in path and not path.startswith("$"):
             self.trace.mocks.setdefault(path, statement)
+
+
+def _only_reshapes(func: Node) -> bool:
+    """Whether a function builds a value from its one argument and calls nothing, so that it may be run at any time."""
+    params, body = func.kids[:2]
+    statements = body.kids if body.kind == "block" else (body,)
+    is_one_value = len(params.kids) == 1 and [statement.kind for statement in statements] == ["return"]
+    return is_one_value and all(part.kind not in ("call", "assign") for part in walk(body))
 
 
 def _merged(first: Sequence[Node], then: Sequence[Node]) -> list[Node]:
