@@ -4,6 +4,7 @@ from truegreen.runners.detect import detect_check
 
 VENV = {".venv/bin/python": ""}
 UNITTEST = "import unittest\nclass A(unittest.TestCase): ...\n"
+WORKSPACE = '{"workspaces": ["packages/*"]}'
 SCRIPT = '{"scripts": {"test": "jest"}}'
 
 
@@ -26,6 +27,12 @@ SCRIPT = '{"scripts": {"test": "jest"}}'
         ({"package.json": SCRIPT, "pnpm-lock.yaml": ""}, ["pnpm test"]),
         ({"package.json": SCRIPT, "bun.lock": ""}, ["bun run test"]),
         ({"package.json": '{"scripts": {"test": "echo Error: no test specified"}}'}, []),
+        ({"package.json": WORKSPACE, "packages/a/package.json": SCRIPT}, ["npm test --workspaces --if-present"]),
+        ({"package.json": WORKSPACE, "node_modules/a/package.json": SCRIPT}, []),
+        (
+            {"pnpm-workspace.yaml": "", "pnpm-lock.yaml": "", "a/package.json": SCRIPT},
+            ["pnpm --recursive --no-bail test"],
+        ),
         ({"package.json": "["}, []),
         ({"go.mod": "", "Cargo.toml": "[workspace]"}, ["go test ./...", "cargo test --workspace"]),
         ({"pom.xml": "", "mvnw": ""}, ["./mvnw -B test"]),

@@ -13,6 +13,7 @@ from pathlib import Path
 from truegreen.text import decode
 
 _LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+_EVERY_PACKAGE = {"npm": "npm test --workspaces --if-present", "pnpm": "pnpm --recursive --no-bail test"}
 _PYTEST_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini")
 _NOT_OURS = {"node_modules", "site-packages", "target", "build", "dist", "vendor", "third_party", "__pycache__"}
 
@@ -82,17 +83,30 @@ def _python_tests(folder: Path) -> Iterator[Path]:
 
 
 def _node(folder: Path) -> str | None:
-    try:
-        package = json.loads(_text(folder / "package.json"))
-        script = package["scripts"]["test"]
-    except (ValueError, KeyError, TypeError):
-        return None
-    if not isinstance(script, str) or not script.strip() or "no test specified" in script:
-        return None
+    package = _package(folder)
     manager = str(package.get("packageManager", "")).partition("@")[0]
     if manager not in ("npm", *_LOCK_FILES.values()):
         manager = _manager_by_lock_file(folder)
-    return "bun run test" if manager == "bun" else f"{manager} test"
+    if _has_tests(package):
+        return "bun run test" if manager == "bun" else f"{manager} test"
+    is_workspace = "workspaces" in package or (folder / "pnpm-workspace.yaml").exists()
+    members = (path.parent for depth in ("*", "*/*") for path in folder.glob(f"{depth}/package.json"))
+    ours = (member for member in members if _NOT_OURS.isdisjoint(member.relative_to(folder).parts))
+    return _EVERY_PACKAGE.get(manager) if is_workspace and any(_has_tests(_package(m)) for m in ours) else None
+
+
+def _package(folder: Path) -> dict[str, object]:
+    try:
+        package = json.loads(_text(folder / "package.json"))
+    except ValueError:
+        return {}
+    return package if isinstance(package, dict) else {}
+
+
+def _has_tests(package: dict[str, object]) -> bool:
+    scripts = package.get("scripts")
+    script = scripts.get("test") if isinstance(scripts, dict) else None
+    return isinstance(script, str) and bool(script.strip()) and "no test specified" not in script
 
 
 def _manager_by_lock_file(folder: Path) -> str:
