@@ -51,6 +51,13 @@ def test_a_check_that_cannot_start_gets_one_line(project, check, command, words)
     assert "\n" not in reason
 
 
+@pytest.mark.parametrize(("fault", "starts"), [("PluginResolution", False), ("MojoFailure", True)])
+def test_maven_without_its_plugins_cannot_start(project, check, fault, starts):
+    log = f"[ERROR] Failed to execute goal\n[ERROR]\n[ERROR] [Help 1] http://example.org/MAVEN/{fault}Exception\n"
+    project.write({"log": log})
+    assert (cannot_start(check("cat log; false")) is None) == starts
+
+
 def test_a_script_that_fails_on_an_import_is_red(project, check):
     project.write({"guard.py": "import absent\n"})
     run = check("python guard.py")

@@ -78,6 +78,8 @@ def _check(args: Namespace) -> str:
         )
         run = baseline.run_base(bench, tree)
         baseline.require_start(bench, run)
+        if doubts := baseline.sandbox_doubts(bench, run):
+            raise CheckError(doubts[0] + _why_red(run))
     check = " && ".join(settings.check)
     if run.cases and all(case.outcome == "broken" for case in run.cases.values()):
         raise CheckError(f"`{check}` loads none of the tests; is it the right command?{_why_red(run)}")

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from truegreen.evidence import evidence, scrub
 from truegreen.judge import flaky
+from truegreen.judge.baseline import sandbox_doubts
 from truegreen.judge.bench import Bench
 from truegreen.judge.blame import RESPECIFYING, newly_ignored, title, weigh
 from truegreen.judge.judgement import Judgement, ReplayRow
@@ -89,9 +90,11 @@ class Judge:
         on_red = {f for case in self._before.failures for edit in lineage.edits_of(case) for f in edit.findings}
         findings = trial.reading.findings
         tampered = [f for f in findings if f.level != "note" and (f.kind not in RESPECIFYING or f in on_red)]
+        judgement = self._judgement(trial, findings)
         return replace(
-            self._judgement(trial, findings),
+            judgement,
             verdict=Verdict.RED,
+            not_checked=(*judgement.not_checked, *sandbox_doubts(self._bench, run)),
             reason=reason,
             failure=evidence(run, limit=self._bench.settings.evidence_limit, env=os.environ),
             off_limits=_paths(trial.reading, tampered),

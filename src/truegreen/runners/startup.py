@@ -28,6 +28,7 @@ _SIGNS = re.compile(
             r"^(go: |pattern ).*(go\.mod file not found|cannot find main module|does not contain main module).*",
             r"^stat \S+: directory not found|^pattern \S+: lstat .*",
             r"^error: (could not find `Cargo\.toml`|no such command|Failed to spawn|Justfile does not contain).*",
+            r"^\[ERROR\] (?=.*(\n.*){1,20}/(PluginResolution|NoPluginFoundForPrefix|MissingProject)Exception$).*",
             r"^No test(s| files) found, exiting with code 1",
         )
     ),
@@ -47,6 +48,12 @@ def cannot_start(run: CheckRun) -> str | None:
                 reason = next((note for note in run.not_checked if " was not read: " in note), reason)
             return f"`{clip(step.command, 80)}` could not start: {clip(reason, 200)}"
     return None
+
+
+def met_read_only(run: CheckRun) -> bool:
+    """Whether a step that failed had tried to write where nothing may be written."""
+    texts = [*(step.output for step in run.steps if not step.green), *(case.message for case in run.failures)]
+    return any("read-only file system" in text.lower() for text in texts)
 
 
 def _reason(step: StepRun) -> str | None:
