@@ -154,6 +154,31 @@ def test_rust_with_the_expected_value_first(old, new, expected):
     assert outcome(replaced("src/lib.rs", RUST.replace(RUST_CHECK, old), old, new)) == expected
 
 
+NEAR = """macro_rules! near {
+    ($x:expr, $y:expr) => { near!($x, $y, 0.01) };
+    ($x:expr, $y:expr, $gap:expr) => {{ if ($x - $y).abs() > $gap { panic!("{} is not {}", $x, $y); } }};
+}
+#[test]
+fn dozen() { near!(0.9, rate(12)); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("near!(0.9, rate(12))", "assert!((rate(12) - 0.9).abs() < 0.01)", "kept"),
+        ("rate(12))", "rate(12), 0.01)", "kept"),
+        ("rate(12))", "rate(12), 0.5)", "tolerance-widened"),
+        ("0.01", "0.5", "tolerance-widened"),
+        ("0.9", "0.8", "expectation-edited"),
+        ("panic!", "println!", "assertion-removed"),
+        ("($x:expr, $y:expr) => {", "($($all:tt)*) => {}; ($x:expr, $y:expr) => {", "assertion-removed"),
+    ],
+)
+def test_a_rust_macro_of_expressions_is_followed(old, new, expected):
+    assert outcome(replaced("tests/rate.rs", NEAR, old, new)) == expected
+
+
 def test_rust_source_beside_inline_tests_is_not_a_helper():
     assert replaced("src/lib.rs", RUST, "n * 10", "n * 9").edits == []
 

@@ -98,6 +98,8 @@ class Calls(Names):
         written = node.kids[0]
         callee = self.value(written, scope)
         given = self._arguments(node, scope)
+        if (callee.kind, callee.value) == ("other", "overloads"):  # its text, then a function for each rule
+            callee = next((arm for arm in callee.kids[1:] if len(arm.kids[0].kids) == len(given)), callee.kids[0])
         if isinstance(callee, Bound) and callee.kind == "func":
             if callee.node not in self.stack and len(self.stack) < _DEEPEST_CALL:
                 self.trace.helpers.setdefault(last_name(written), callee.node)

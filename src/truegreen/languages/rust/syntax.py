@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from ast_grep_py import SgNode
@@ -178,7 +179,19 @@ class RustLowering(Lowering):
 
     def on_macro_definition(self, node: SgNode) -> Node:
         rules = self.make(node, "other", "".join("".join(rule.text().split()) for rule in parts(node)[1:]))
-        return self.make(node, "assign", "let", self.make(node, "name", f"{field_text(node, 'name')}!"), rules)
+        arms = [self._arm(rule) for rule in parts(node)[1:]]
+        value = rules.like("other", "overloads", rules, *arms) if all(arms) else rules
+        return self.make(node, "assign", "let", self.make(node, "name", f"{field_text(node, 'name')}!"), value)
+
+    def _arm(self, rule: SgNode) -> Node:
+        """A macro's rule as a function, if it takes a fixed number of expressions and repeats nothing."""
+        pattern, body = "".join(field_text(rule, "left").split())[1:-1], rule.field("right")
+        if not body or "$(" in body.text() or not re.fullmatch(r"\$\w+:expr(,\$\w+:expr)*(\$\(,\)\?)?", pattern):
+            return NOTHING
+        params = ", ".join(f"_{name}" for name in re.findall(r"\$(\w+)", pattern))
+        code = re.sub(r"\$(?=\w)", "_", body.text()[1:-1])  # of the same length, so that each node keeps its place
+        found = self._expressions(code, self.make(body, "other").start + 1, f"|{params}|{{", "\n}")
+        return found[0] if found else NOTHING
 
     def on_macro_invocation(self, node: SgNode) -> Node:
         name = self.make(parts(node)[0], "name", field_text(node, "macro").rpartition("::")[2] + "!")
@@ -208,11 +221,11 @@ class RustLowering(Lowering):
             found += parsed or [Node("other", "tokens", tuple(self.each(piece)), self.source, first, last)]
         return found
 
-    def _expressions(self, text: str, start: int) -> list[Node] | None:
-        opening = "const _:_=["
+    def _expressions(self, text: str, start: int, before: str = "", after: str = "") -> list[Node] | None:
+        opening = f"const _:_=[{before}"
         fault, self.source.fault = self.source.fault, None
         inner = RustLowering(self.source, start - len(opening), self._depth + 1)
-        parsed = inner.parse(f"{opening}{text}\n];", "rust").kids
+        parsed = inner.parse(f"{opening}{text}{after}\n];", "rust").kids
         failed, self.source.fault = self.source.fault is not None, fault
         if failed or len(parsed) != 1 or parsed[0].kind != "assign":
             return None
