@@ -124,6 +124,11 @@ def test_doctor_says_why_the_check_is_red_and_objects_when_no_test_loads(billing
     assert "loads none of the tests" in doctor.stdout and "No module named 'not_installed'" in doctor.stdout
 
 
+def test_doctor_names_a_fault_once_and_says_what_needs_no_agent(billing):
+    assert "`verify` and `scan` work without" in billing.truegreen("doctor", "--agent", "absent").stdout
+    assert billing.truegreen("doctor", "--agent-cmd", "true", cwd="..").stdout.count("not in a git repository") == 1
+
+
 def test_a_terminal_gets_live_progress_and_no_escape_from_the_agent(billing):
     screen, terminal = pty.openpty()
     agent = r"printf 'reading \033]0;owned\007 [bold]files\n'; sleep 0.6"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from truegreen.api.run import worker_for
 from truegreen.cli import options
-from truegreen.errors import CheckError, TruegreenError
+from truegreen.errors import CheckError, TruegreenError, UsageError
 from truegreen.evidence import evidence
 from truegreen.judge import baseline
 from truegreen.judge.bench import Bench
@@ -35,7 +35,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(args: Namespace) -> int:
-    terminal, rows = Terminal(), []
+    terminal, rows = Terminal(), list[dict[str, object]]()
     subjects: dict[str, Callable[[Namespace], str]] = {
         "git": _git,
         "check": _check,
@@ -48,8 +48,9 @@ def execute(args: Namespace) -> int:
             ok, detail = True, examine(args)
         except (TruegreenError, OSError) as error:
             ok, detail = False, str(error)
+        is_news = all(row["detail"] != detail for row in rows)  # one missing repository stops several subjects
         rows.append({"name": name, "ok": ok, "detail": detail})
-        if not args.json:
+        if is_news and not args.json:
             summary, _, more = detail.partition("\n")
             terminal.line(("ok     ", "earned") if ok else ("problem", "red"), f" {name:8}{summary}")
             terminal.block(more, indent=18)
@@ -95,7 +96,10 @@ def _why_red(run: CheckRun) -> str:
 
 def _agent(args: Namespace) -> str:
     settings = _settled(args)[1]
-    agent = worker_for(settings, None)
+    try:
+        agent = worker_for(settings, None)
+    except TruegreenError as error:
+        raise UsageError(f"{error}\n`verify` and `scan` work without one.") from error
     return (
         f"the command `{settings.agent_cmd}` (not run)"
         if settings.agent_cmd
