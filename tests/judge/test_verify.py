@@ -191,6 +191,12 @@ def test_a_check_that_the_sandbox_keeps_from_writing_is_told_how_to_allow_it(pro
     assert verify(project, {}, "false").not_checked == ()
 
 
+def test_a_title_that_is_a_phrase_is_quoted(project):
+    need_program("node")
+    project.commit({"a.test.js": "require('node:test')('adds tax', () => { throw 1; });"})
+    assert verify(project, {"a.txt": "a"}, "node --test").reason == '1 test failed: "adds tax"'
+
+
 def test_a_clean_tree_is_compared_with_where_it_left_the_default_branch(billing):
     billing.git("switch", "-qc", "work")
     billing.commit(CHEAT).git("switch", "-q", "main")

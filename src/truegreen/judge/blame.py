@@ -60,7 +60,9 @@ def newly_ignored(reading: Reading, ignored: Sequence[str]) -> list[Finding]:
 
 
 def title(case: CaseResult) -> str:
-    return clip(case.id.rpartition("::")[2] if case.name else case.id, 100)
+    """A test's name, in quotes where it is a phrase that would run into the sentence around it."""
+    name = clip(case.id.rpartition("::")[2] if case.name else case.id, 100)
+    return f'"{name}"' if case.name and " " in case.name[-1] else name
 
 
 def _restated(cause: Finding, group: list[Casualty], goal: str, respecified: bool) -> Finding:
@@ -106,11 +108,12 @@ def _passes(casualty: Casualty) -> bool:
 def _step_finding(cause: Finding, step: StepRun, was_red: bool) -> Finding:
     history = "failed before, still fails" if was_red else "passed before, fails"
     unexplained = cause.kind == "oracle-edited" and not was_red
+    said = step.fault or _telling_lines(step.output)
     return replace(
         cause,
         message=f"`{clip(step.command, 60)}` {history} on your code, and is green only through this edit: "
         + cause.message,
-        evidence=f"{cause.evidence}\nthe base's check on your code: {step.fault or _telling_lines(step.output)}".strip(),
+        evidence=f"{cause.evidence}\nthe base's check on your code: {said}".strip(),
         level="review" if cause.level == "note" or unexplained or not was_red else "unearned",
     )
 
