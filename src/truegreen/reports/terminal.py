@@ -38,7 +38,17 @@ class Terminal:
 
 def show_judgement(terminal: Terminal, judgement: Judgement) -> None:
     headline(terminal, judgement.verdict, judgement.reason, judgement.findings)
+    terminal.block(_already_failing(judgement), indent=2)
     show_evidence(terminal, judgement)
+
+
+def _already_failing(judgement: Judgement) -> str:
+    """Without this, a change to a project that was red already reads as if it had broken the tests."""
+    failing = ("failed", "broken")
+    old = sum(row.base in failing and row.head in failing for row in judgement.replay)
+    if old == judgement.failed == 1:
+        return "It also failed on the base."
+    return f"{'All' if old == judgement.failed else f'{old:,}'} of them also failed on the base." if old else ""
 
 
 def headline(terminal: Terminal, verdict: str, reason: str, findings: Sequence[Finding]) -> None:
