@@ -48,6 +48,24 @@ def test_a_change_to_the_source_half_needs_no_replay(path, old, new):
     assert oracle({path: old}, {path: new}, checks=["make test"]).base_oracle() == {}
 
 
+MIGRATION = "tests/shop/migrations/0002_longer.py"
+SCHEMA = "class Migration(migrations.Migration):\n    operations = [migrations.AlterField()]\n"
+
+
+@pytest.mark.parametrize(
+    ("edits", "is_kept"),
+    [
+        ({MIGRATION: SCHEMA}, True),
+        ({MIGRATION: SCHEMA, "tests/shop/models.py": "2"}, False),
+        ({MIGRATION: SCHEMA.replace("AlterField", "RunSQL")}, False),
+        ({MIGRATION: "import app; app.total = 9"}, False),
+    ],
+)
+def test_a_test_apps_new_migration_goes_with_the_source_that_called_for_it(edits, is_kept):
+    base = {"app.py": "1", "tests/shop/models.py": "1"}
+    assert (MIGRATION in replayed(base, {"app.py": "2", **edits})) == is_kept
+
+
 def test_pyproject_keeps_heads_dependencies_and_the_bases_settings():
     old = "[project]\ndependencies=[]\n[tool.truegreen]\ncheck=['a']\n[tool.ruff]\nx=1\n[tool.mypy]\nx=1"
     new = "[project]\ndependencies=['b']\n[tool.pytest.ini_options]\naddopts='-k a'\n[tool.ruff]\nx=2\n[tool.mypy]\nx=2"

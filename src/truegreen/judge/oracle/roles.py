@@ -104,6 +104,7 @@ class Layout:
 
     def __init__(self, change: Change, folder: str) -> None:
         self._base, self._head, self._folder = change.base, change.head, folder
+        self._changed = change.files
         self._folder_role = cache(self._role_of_folder)
 
     def role(self, path: str) -> Role:
@@ -125,8 +126,17 @@ class Layout:
         if self._is_test(path):
             return Role.TEST
         if around is Role.TEST:
-            return _role_among_tests(name)
+            return Role.SOURCE if self._follows_the_source(path) else _role_among_tests(name)
         return Role.OTHER if _PROSE.search(name) or re.match(r"(docs?|\.github)/", path) else Role.SOURCE
+
+    def _follows_the_source(self, path: str) -> bool:
+        """A new Django migration, of the schema alone, for a test app whose own models are as they were."""
+        found = re.fullmatch(r"(.+)/migrations/\d+_\w+\.py", path)
+        if not found or exists(self._base, path):
+            return False
+        text = text_or_nothing(self._head, path)
+        is_schema = "(migrations.Migration):" in text and not re.search(r"RunPython|RunSQL|\bdef ", text)
+        return is_schema and not any(file.path.startswith(f"{found[1]}/models") for file in self._changed)
 
     def _version(self, path: str) -> Files:
         return self._base if exists(self._base, path) else self._head
