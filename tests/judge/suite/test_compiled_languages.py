@@ -179,6 +179,12 @@ def test_a_rust_macro_of_expressions_is_followed(old, new, expected):
     assert outcome(replaced("tests/rate.rs", NEAR, old, new)) == expected
 
 
+def test_a_rust_match_that_panics_is_described_by_its_pattern():
+    arms = "match price(12) { Err(why) => panic!(), _ => {} }"
+    [edit] = replaced("src/lib.rs", RUST.replace(RUST_CHECK, arms), arms, "price(12);").edits
+    assert edit.findings[0].message == "dozen no longer checks that price(12) does not match Err(why)"
+
+
 def test_rust_source_beside_inline_tests_is_not_a_helper():
     assert replaced("src/lib.rs", RUST, "n * 10", "n * 9").edits == []
 

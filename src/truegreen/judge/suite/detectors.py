@@ -42,6 +42,8 @@ _PHRASES = {
 
 
 def phrase(claim: Claim) -> str:
+    if (claim.subject.kind, claim.subject.value) == ("op", "fits"):  # an arm of a match, written as what it matches
+        return f"{'does not match' if claim.relation == 'falsy' else 'matches'} {shown(claim.subject.kids[1])}"
     operands = [shown(node) for node in (claim.expected, claim.detail) if node and node.kind != "tolerance"]
     return " ".join([_PHRASES.get(claim.relation, claim.relation), *operands])
 
