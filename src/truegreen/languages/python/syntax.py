@@ -125,6 +125,44 @@ class PythonLowering(Lowering):
         ]
         return self.chain(node, arms)
 
+    def on_match_statement(self, node: SgNode) -> Node:
+        subjects = self.each(node.field_children("subject"))
+        subject = subjects[0] if len(subjects) == 1 else self.make(node, "list", "tuple", *subjects)
+        arms = []
+        for arm in parts(node.field("body")):
+            patterns = [part for part in parts(arm) if part.kind() == "case_pattern"]
+            tests = [self._fits(subject, patterns, arm), *self.each(parts(arm.field("guard")))]
+            arms.append((self._all(arm, "and", tests), self.lower(arm.field("consequence"))))
+        return self.chain(node, arms)
+
+    def _fits(self, subject: Node, patterns: list[SgNode], at: SgNode) -> Node:
+        """A pattern as the comparisons that it makes. One that only captures makes none."""
+        inner = parts(patterns[0]) if len(patterns) == 1 else []
+        if len(inner) == 1 and inner[0].kind() == "union_pattern":
+            return self._all(at, "or", [self._equals(subject, [option], at) for option in parts(inner[0])])
+        return self._equals(subject, patterns, at)
+
+    def _equals(self, subject: Node, patterns: list[SgNode], at: SgNode) -> Node:
+        if len(patterns) == 1 and patterns[0].text().isidentifier() and not patterns[0].text().istitle():
+            return NOTHING
+        values = list(map(self._signed, patterns))
+        value = values[0] if len(values) == 1 else self.make(at, "list", "tuple", *values)
+        return value.like("op", "==", subject, value) if len(values) == 1 else self.make(at, "op", "==", subject, value)
+
+    def on_case_pattern(self, node: SgNode) -> Node:
+        return self._signed(inner[0]) if (inner := parts(node)) else self.make(node, "name", "_")
+
+    def _signed(self, node: SgNode) -> Node:
+        """In a pattern, a minus sign is a number's sibling."""
+        value, before = self.lower(node), node.prev()
+        if not (before and before.kind() == "-" and value.kind == "num"):
+            return value
+        return Node("num", f"-{value.value}", (), value.source, self.make(before, "other").start, value.end)
+
+    def _all(self, at: SgNode, operator: str, tests: list[Node]) -> Node:
+        tests = [test for test in tests if test]
+        return self.make(at, "op", operator, *tests) if len(tests) > 1 else [*tests, NOTHING][0]
+
     def on_for_statement(self, node: SgNode) -> Node:
         loop = self.fields(node, "for", "", "left", "right", "body")
         otherwise = self.lower(node.field("alternative"))
