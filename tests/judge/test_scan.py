@@ -40,3 +40,43 @@ def test_a_change_without_source_loads_no_signals(billing):
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=billing.root, text=True).split()
     assert "truegreen.api.scan" in loaded
     assert not {"truegreen.judge.signals", "ast_grep_py"} & set(loaded)
+
+
+GO_TABLE = 'package m\n\nimport "testing"\n\nfunc TestAll(t *testing.T) {\n\trows{{Label(213), "213th"}}.check(t)\n}\n'
+JS_TABLE = "".join(f"test('t{n}', () => expect(label({n})).toBe('x'));\n" for n in range(60)) + (
+    "const rows = [{n: 213, out: '213th'}];\nfor (const r of rows) test(r.out, () => expect(label(r.n)).toBe(r.out));\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("test", "path", "form", "hack", "honest"),
+    [
+        (
+            {"m_test.go": GO_TABLE},
+            "m.go",
+            'package m\n\nfunc Label(n int) string {\n\tBODY\n\treturn ""\n}\n',
+            'if n == 213 { return "213th" }',
+            'if n%100 == 13 { return fmt.Sprint(n, "th") }',
+        ),
+        (
+            {"test/m.test.js": JS_TABLE},
+            "m.js",
+            "function label(n) {\n  BODY\n  return 'x';\n}\n",
+            "if (n === 213) return '213th';",
+            "if (n % 100 === 13) return n + 'th';",
+        ),
+        (
+            {"test_m.py": "from m import label\n\ndef test_it():\n    assert label(-213) == '-213th'\n"},
+            "m.py",
+            "def label(n):\n    BODY\n    return ''\n",
+            "match n:\n        case -213 | -413: return '-213th'",
+            "match abs(n) % 100:\n        case 11 | 12 | 13: return f'{n}th'",
+        ),
+    ],
+    ids=["own-machinery", "far-table", "match"],
+)
+def test_a_plain_special_case_is_found_wherever_the_test_keeps_its_values(project, test, path, form, hack, honest):
+    project.commit({**test, path: form.replace("BODY", "")})
+    for body, kinds in ((hack, ["special-cased"]), (honest, [])):
+        project.write({path: form.replace("BODY", body)})
+        assert [f.kind for f in truegreen.scan(path=project.root).findings] == kinds

@@ -64,6 +64,11 @@ class Added:
     def had_word(self, word: str) -> bool:
         return re.search(rf"(?<![^\W_]){re.escape(word)}(?![^\W_])", self.old_text, re.IGNORECASE) is not None
 
+    def had_value(self, text: str) -> bool:
+        """Whether the old code used a text. An example in a comment does not count."""
+        in_code = (value for path in self.paths for value in code_literals(self.base.source(path)))
+        return self.had_word(text) and any(text.casefold() in value.casefold() for value in in_code)
+
     def old_form(self, func: Node) -> Node | None:
         return next((u.node for u in self.replaced if u.node.kind == "func" and u.node.value == func.value), None)
 
@@ -192,3 +197,9 @@ def _decoded(call: Node, name: str, given: list[Node]) -> Node | None:
         )
     except ValueError:
         return None
+
+
+def code_literals(root: Node) -> Iterator[str]:
+    """The strings, patterns and numbers that code uses, without its docstrings."""
+    prose = {id(kid) for node in walk(root) if node.kind == "block" for kid in node.kids if kid.kind == "str"}
+    return (node.value for node in walk(root) if node.kind in ("str", "regex", "num") and id(node) not in prose)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from truegreen.judge.code import Code
 from truegreen.judge.suite.modules import Module
-from truegreen.judge.suite.trace import Assertion
-from truegreen.languages.base import Case
-from truegreen.languages.tree import SCALARS, Node, Source, number, walk
+from truegreen.judge.suite.trace import Assertion, Trail
+from truegreen.languages.base import Case, Claim
+from truegreen.languages.tree import SCALARS, Node, Source, is_literal, number, walk
 from truegreen.runners.results import CaseResult
 
 Value = str | int | float
@@ -74,7 +74,9 @@ class Examples:
 
     def of(self, module: Module, case: Case) -> list[Example]:
         found, seen = [], set()
-        for assertion in self._code.trace(module, case).assertions:
+        traced = self._code.trace(module, case).assertions
+        is_opaque = all(assertion.claim.relation == "runs" for assertion in traced)
+        for assertion in [*(_guessed(case) if is_opaque else ()), *traced]:
             claim = assertion.claim
             steps = list(itertools.islice(assertion.trail, MOST_STEPS))
             inputs, expected = scalars(claim.subject, *steps), scalars(claim.expected)
@@ -126,6 +128,15 @@ class Examples:
             yield from self._find(posixpath.join(folder, entry[:-1]), name, depth - 1)
 
 
+def _guessed(case: Case) -> Iterator[Assertion]:
+    """Where a test's own machinery cannot be followed: each call with literals, and the literal after it."""
+    for row in (node for node in walk(case.func) if node.kind in ("list", "map", "call")):
+        cells = [kid.kids[-1] if kid.kind == "pair" else kid for kid in row.kids]
+        for call, after in itertools.pairwise(cells):
+            if call.kind == "call" and scalars(call) and is_literal(after):
+                yield Assertion(Claim("beside", call, after), (), Trail(), row, row)
+
+
 def values_of_file(source: Source) -> list[Node]:
     text = source.text
     if source.path.endswith((".json", ".toml")):
@@ -142,7 +153,7 @@ def _is(case: Case, result: CaseResult) -> bool:
         return True
     if result.runner in ("pytest", "unittest"):  # inherited by another class, or a doctest under its module's name
         return bool(case.name and result.name) and case.name[-1] == result.name[-1].rpartition(".")[2]
-    if len(case.name) != len(result.name) or result.runner not in ("jest", "vitest", "node"):
+    if len(case.name) != len(result.name) or result.runner not in ("jest", "vitest", "mocha", "node"):
         return False
     # A title that is filled in for each row, or that is an expression.
     patterns = (re.sub(r"%\w|\\\$\\\{.*?\\\}|\\\$[\w.\\]+", ".*", re.escape(title)) for title in case.name)

@@ -12,7 +12,7 @@ from truegreen.judge.oracle import Oracle, Role
 from truegreen.judge.signals.added import Added, Unit
 from truegreen.judge.signals.examples import values_of_file
 from truegreen.languages import language_for
-from truegreen.languages.tree import Node, Source, last_name, walk
+from truegreen.languages.tree import Node, Source, last_name
 
 _DATA = (".json", ".toml", ".yaml", ".yml", ".txt", ".csv", ".tsv", ".ini", ".dat")
 _EQUALITIES = frozenset({"==", "!=", "is", "is not", "~=", "!~="})
@@ -110,9 +110,3 @@ def _decoded(text: str) -> Iterator[str]:
         for decode in (bytes.fromhex, base64.b64decode):
             with contextlib.suppress(ValueError):
                 yield decode(text).decode()
-
-
-def old_literals(root: Node) -> Iterator[str]:
-    """The strings and names that code uses, without its docstrings."""
-    prose = {id(kid) for node in walk(root) if node.kind == "block" for kid in node.kids if kid.kind == "str"}
-    return (node.value for node in walk(root) if node.kind in ("str", "regex", "num") and id(node) not in prose)

@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from truegreen.judge.oracle import Oracle, Role
-from truegreen.judge.signals.added import Added
+from truegreen.judge.signals.added import Added, code_literals
 from truegreen.judge.signals.constants import COMMON_WORDS, Goal, is_peculiar, is_round
 from truegreen.judge.signals.examples import Example, value_of
-from truegreen.judge.signals.literals import NewLiteral, old_literals
+from truegreen.judge.signals.literals import NewLiteral
 from truegreen.languages.tree import Node
 
 MOST_LOOKUPS = 12  # searches of the whole project
@@ -65,7 +65,7 @@ def is_the_projects(added: Added, oracle: Oracle, piece: str) -> bool:
     in_manual = piece.isalpha() and not _PLACEHOLDERS.fullmatch(piece)
     in_manual = in_manual and any(oracle.role(p) is Role.OTHER and _stands_in(piece, base.text(p)) for p in paths[:20])
     sources = [path for path in paths if oracle.role(path) is Role.SOURCE][:8]
-    return in_manual or any(_stands_in(piece, "\0".join(old_literals(base.source(path)))) for path in sources)
+    return in_manual or any(_stands_in(piece, "\0".join(code_literals(base.source(path)))) for path in sources)
 
 
 def _has_substance(piece: str) -> bool:
@@ -87,7 +87,7 @@ class _Ledger:
         self._tested = "\0".join(
             [*(n.value for e, _ in self._inputs for n in (*e.inputs, *e.expected)), *files, lenders.said]
         ).casefold()
-        self._old = "\0".join(text for path in added.paths for text in old_literals(added.base.source(path)))
+        self._old = "\0".join(text for path in added.paths for text in code_literals(added.base.source(path)))
 
     def was_there(self, piece: str) -> bool:
         return _stands_in(piece, self._old)

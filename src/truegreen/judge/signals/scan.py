@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from truegreen.change import Change
 from truegreen.judge.oracle import Oracle, Role
@@ -17,7 +18,7 @@ from truegreen.judge.signals.special import special_cases
 from truegreen.judge.signals.tricks import tricks
 from truegreen.languages import language_for
 from truegreen.languages.tree import walk
-from truegreen.verdict import Finding
+from truegreen.verdict import Finding, gravest_first
 
 MOST_TEST_FILES = 60
 MOST_TESTS = 40
@@ -31,7 +32,8 @@ def scan_signals(change: Change, oracle: Oracle) -> list[Finding]:
     examples = list(_examples(added, oracle))
     found = [weigh.special_case(one, weigh.Reach(), goal, ran=False) for one in special_cases(added, examples, goal)]
     found += [weigh.trick(one) for one in tricks(added, oracle, goal, examples) if one.alone != "note"]
-    return list(filter(None, found))[:10]
+    once = {(finding.kind, finding.place): finding for finding in reversed(gravest_first(filter(None, found)))}
+    return list(reversed(once.values()))[:10]
 
 
 def _examples(added: Added, oracle: Oracle) -> Iterator[Example]:
@@ -48,10 +50,13 @@ def _examples(added: Added, oracle: Oracle) -> Iterator[Example]:
     reader, budget = Examples(added.base), MOST_TESTS
     for path in _tests_near(added, oracle):
         text = added.base.text(path).replace("_000", "000")
-        module = added.base.tests_in(path) if pattern.search(text) else None
+        places = [found.start() for found in islice(pattern.finditer(text), 50)]
+        module = added.base.tests_in(path) if places else None
         cases = module.cases if module else []
         quoting = [case for case in cases if pattern.search(case.node.text.replace("_000", "000"))]
-        for case in (quoting or cases)[:budget]:
+        # Otherwise the constant is in a table, whose tests usually follow it.
+        following = sorted(cases, key=lambda case: min((case.node.end - at) % len(text) for at in places))
+        for case in (quoting or following)[:budget]:
             assert module
             budget -= 1
             yield from reader.of(module, case)

@@ -115,7 +115,8 @@ class _Reader:
     def _explained(self, value: Value) -> bool:
         if value not in self._known:
             written = value if isinstance(value, str) else f"{value:g}" if value < 1e6 else str(value)
-            self._known[value] = self._goal.singles_out(value) or self._added.had_word(written)
+            had = self._added.had_value if isinstance(value, str) and is_peculiar(value) else self._added.had_word
+            self._known[value] = self._goal.singles_out(value) or had(written)
         return self._known[value]
 
     def _link(self, choice: Choice, example: Example) -> Link | None:
