@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import time
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from truegreen.agents import Agent, Failure, Reply, Task
 from truegreen.agents.needs import Needs
 from truegreen.blocked import blocked_reason
-from truegreen.errors import AgentError
+from truegreen.errors import AgentError, TruegreenError
 from truegreen.evidence import scrub
 from truegreen.gate import in_run
 from truegreen.records.log import RunLog
@@ -39,6 +40,14 @@ class Generator:
 
     def __call__(self, prompt: str, *, start: str) -> None:
         """Make one attempt from the tree `start`, and record it."""
+        try:
+            self._attempt(prompt, start)
+        except BaseException:
+            with contextlib.suppress(TruegreenError, OSError):  # the copy keeps its claim, for the next to use it
+                self._copy.rescue()
+            raise
+
+    def _attempt(self, prompt: str, start: str) -> None:
         number = len(self._log.attempts) + 1
         self._log.begin(number, prompt)
         began, tree, wait = time.monotonic(), start, FIRST_WAIT
@@ -49,6 +58,7 @@ class Generator:
             if not failure or (failure.kind == "crash" and has_something):
                 break
             self._log.save_unfinished(number, self._store.patch(start, tree))
+            self._copy.release()
             if failure.kind != "limit":
                 raise AgentError(f"{self._agent.name} could not work ({failure.kind}): {_safe(failure.message)}")
             self._wait_out(failure, wait)
@@ -63,6 +73,7 @@ class Generator:
             blocked=blocked_reason(reply.message, prompt),
         )
         self._log.generated(replace(attempt, reply=_bounded(reply)), self._store.patch(self._log.record.start, tree))
+        self._copy.release()
 
     def _call(self, prompt: str, number: int, start: str, tree: str) -> tuple[Reply, str]:
         self._log.say("generate", f"{self._agent.name} is working")
@@ -71,11 +82,7 @@ class Generator:
         gate = in_run.prepare(self._agent, task.scratch, self._copy.root, folder, record.settings, record.goal)
         self._copy.claim(start, self._log.unfinished(number))
         known = len(self._stage.guard.refusals)
-        try:
-            reply = self._agent.work(replace(task, gate=gate))
-        except BaseException:
-            self._copy.rescue()
-            raise
+        reply = self._agent.work(replace(task, gate=gate))
         self._log.charge(reply)
         for notice in in_run.notices(task.scratch, reply) if gate else ():
             self._log.say("notice", _safe(notice))

@@ -119,7 +119,7 @@ def test_a_process_that_sheds_its_marks_ends_with_the_attempt(project, bwrap, tm
         truegreen.run("Write b.", **options)
         assert eventually(lambda: not working_in(tmp_path), 10)
         truegreen.run("Write b.", sandbox="off", **options)
-        assert working_in(tmp_path)
+        assert eventually(lambda: not working_in(tmp_path), 10)
     finally:
         (tmp_path / "haunt/stop").touch()
 

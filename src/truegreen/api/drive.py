@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Callable
 
+import msgspec
 from msgspec.structs import replace
 
 from truegreen.agents import Agent
 from truegreen.agents.needs import Needs
 from truegreen.api.panel import Panel, Seconds
 from truegreen.api.result import RunResult, result_of
-from truegreen.errors import ApplyError, TruegreenError, UsageError
+from truegreen.errors import ApplyError, TruegreenError
 from truegreen.evidence import evidence
 from truegreen.generate import Generator
 from truegreen.judge import baseline
@@ -34,9 +36,11 @@ from truegreen.steer import TEMPLATE, Brief
 from truegreen.text import count
 from truegreen.verdict import Finding, Verdict
 from truegreen.wire import unpack
+from truegreen.workspace import hazards
 from truegreen.workspace.apply import apply_change
-from truegreen.workspace.disk import locked, write_whole
+from truegreen.workspace.disk import write_whole
 from truegreen.workspace.projects import Workspace
+from truegreen.workspace.room import DiskFullError, naming_a_full_disk
 from truegreen.workspace.stage import Stage
 from truegreen.workspace.store import Store
 
@@ -44,16 +48,17 @@ from truegreen.workspace.store import Store
 def drive(
     workspace: Workspace, log: RunLog, agent: Agent, seconds: Seconds, settings: Settings | None = None
 ) -> RunResult:
-    with locked(log.folder / "lock") as held:
-        if not held:
-            raise UsageError(f"run {log.record.id} is still going")
-        log.update(settings=settings or log.record.settings, outcome=None, error=None)
-        try:
+    """The caller holds the run."""
+    log.update(settings=settings or log.record.settings, outcome=None, error=None)
+    try:
+        with naming_a_full_disk(log.folder):
             _work(workspace, log, agent, seconds)
-        except BaseException as error:
-            known = isinstance(error, TruegreenError)
-            log.update(spent=log.spent, error=str(error) if known else None)
-            raise
+    except BaseException as error:
+        if isinstance(error, KeyboardInterrupt | DiskFullError):
+            error.add_note(f"`truegreen resume {log.record.id}` carries on")
+        with contextlib.suppress(OSError):  # a full disk must not hide the first error
+            log.update(spent=log.spent, error=str(error) if isinstance(error, TruegreenError) else None)
+        raise
     return result_of(log)
 
 
@@ -86,14 +91,27 @@ def _work(workspace: Workspace, log: RunLog, agent: Agent, seconds: Seconds) -> 
     panel = _panel(stage, log, before, seconds)
     judge = Judge(bench, record.start, before, record.goal, needs_proof=True)
     outcome = loop(brief, Generator(agent, stage, log, files), _once_for_each_tree(judge, panel, bench, log), log)
-    log.update(spent=log.spent, outcome=outcome)
-    if outcome.verdict is Verdict.EARNED and record.apply and record.applied is None:
-        try:
-            if (branch := workspace.repo.branch()) != record.branch:
-                raise ApplyError(f"the run began on {record.branch or 'no branch'} and you are on {branch or 'none'}")
+    if outcome.verdict is not Verdict.EARNED or not record.apply or record.applied is not None:
+        log.update(spent=log.spent, outcome=outcome)
+        return
+    hazard = _hazard(workspace, log)
+    log.update(spent=log.spent, outcome=outcome, not_applied=hazard or _cut_short(log, len(log.attempts)))
+    if not hazard:
+        with contextlib.suppress(ApplyError):  # the record has the reason
             put_in_place(workspace, log, len(log.attempts))
-        except ApplyError as error:
-            log.update(not_applied=str(error))
+
+
+def _hazard(workspace: Workspace, log: RunLog) -> str | None:
+    record, store = log.record, workspace.store
+    try:
+        start, tree = _ends(store, log, len(log.attempts))
+    except ApplyError as error:
+        return str(error)
+    return (
+        hazards.moved(workspace.repo, record.branch, record.commit)
+        or hazards.deletes_uncommitted(store, record.commit, start, tree)
+        or hazards.links_outside(store, start, tree)
+    )
 
 
 def _stage(workspace: Workspace, log: RunLog) -> Stage:
@@ -123,7 +141,7 @@ def _panel(stage: Stage, log: RunLog, before: CheckRun, seconds: Seconds) -> Pan
 
 def _baseline(bench: Bench, log: RunLog) -> CheckRun:
     path = log.folder / "base.json"
-    if path.exists():
+    with contextlib.suppress(FileNotFoundError, ValueError, msgspec.MsgspecError):  # a torn one is made again
         return unpack(path.read_bytes(), CheckRun)
     bench.log_dir = log.folder
     run = baseline.run_base(bench, log.record.start)
@@ -169,10 +187,25 @@ def _joining(store: Store, log: RunLog, tree: str) -> list[Finding]:
     return findings
 
 
+def _ends(store: Store, log: RunLog, attempt: int) -> tuple[str, str]:
+    """The user's files at the start, and with an attempt's change."""
+    plan, tree = log.record.plan, log.attempts[attempt - 1].tree
+    return (plan.whole, for_the_user(store, plan, tree)) if plan else (log.record.start, tree)
+
+
+def _cut_short(log: RunLog, attempt: int) -> str:
+    """What the record says while a change is applied, and so after a kill."""
+    finish = f"truegreen apply {log.record.id} --attempt {attempt}"
+    return f"applying has not finished, so the change may be partly written; `{finish}` finishes it"
+
+
 def put_in_place(workspace: Workspace, log: RunLog, attempt: int) -> list[str]:
-    store, plan, start, tree = workspace.store, log.record.plan, log.record.start, log.attempts[attempt - 1].tree
-    if plan:
-        start, tree = plan.whole, for_the_user(store, plan, tree)
-    files = apply_change(store, start, tree)
+    start, tree = _ends(workspace.store, log, attempt)
+    log.update(not_applied=_cut_short(log, attempt))
+    try:
+        files = apply_change(workspace.store, start, tree)
+    except ApplyError as error:
+        log.update(not_applied=str(error))
+        raise
     log.update(applied=attempt, not_applied=None)
     return files

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -18,7 +18,7 @@ from truegreen.errors import UsageError
 from truegreen.events import Listener, ignore
 from truegreen.judge.heldout.gather import gather
 from truegreen.records import shelf
-from truegreen.records.log import RunLog, new_id
+from truegreen.records.log import RunLog, holding, new_id
 from truegreen.records.model import RunRecord
 from truegreen.setting_up import Paths, path_list, settle, with_check
 from truegreen.settings import Settings, overridden
@@ -130,7 +130,8 @@ def run(
             template=_template(repo.root / settings.template) if settings.template else None,
             apply=apply,
         )
-        return drive(workspace, RunLog(record, on_event or ignore), worker, seconds)
+        with holding(record.id):
+            return drive(workspace, RunLog(record, on_event or ignore), worker, seconds)
 
 
 def resume(
@@ -150,12 +151,22 @@ def resume(
 
     The budgets, if given, replace the run's totals. A run that had a Python agent needs it passed again.
     """
-    record = find_run(run_id, path)
+    budgets = {"attempts": attempts, "max_time": max_time, "max_cost": max_cost, "holdout_limit": holdout_limit}
+    with holding(run_id := find_run(run_id, path).id):
+        return _resume(RunLog(shelf.named(run_id), on_event or ignore), agent, examiner, reviewer, budgets)
+
+
+def _resume(
+    log: RunLog,
+    agent: OwnAgent | None,
+    examiner: OwnAgent | None,
+    reviewer: OwnAgent | None,
+    budgets: Mapping[str, object],
+) -> RunResult:
+    record = log.record
     if record.own_agent and agent is None:
         raise UsageError(f"run {record.id} had a Python agent; pass it again with truegreen.resume(agent=...)")
-    budgets = {"attempts": attempts, "max_time": max_time, "max_cost": max_cost, "holdout_limit": holdout_limit}
     settings = overridden(record.settings, "", **budgets)
-    log = RunLog(record, on_event or ignore)
     if record.outcome and settings == record.settings and record.applied is not None:
         return result_of(log)
     name = None if record.own_agent or settings.agent_cmd else record.agent
@@ -183,7 +194,11 @@ def apply(run_id: str | None = None, *, attempt: int | None = None, path: PathLi
 
     This is a person's decision, so any verdict will do; but one that was set aside must be named by its number.
     """
-    log = RunLog(find_run(run_id, path))
+    with holding(run_id := find_run(run_id, path).id):
+        return _apply(RunLog(shelf.named(run_id)), attempt)
+
+
+def _apply(log: RunLog, attempt: int | None) -> list[str]:
     number = len(log.attempts) if attempt is None else attempt
     if not 1 <= number <= len(log.attempts):
         which = "finished attempt" if attempt is None else f"attempt {attempt}"
@@ -192,8 +207,6 @@ def apply(run_id: str | None = None, *, attempt: int | None = None, path: PathLi
     if attempt is None and (not judgement or judgement.set_aside or judgement.falls_short):
         state = "has not been judged" if not judgement else "was set aside" if judgement.set_aside else "is unearned"
         raise UsageError(f"attempt {number} {state}; to apply it all the same, pass --attempt {number}")
-    if shelf.is_running(log.record):
-        raise UsageError(f"run {log.record.id} is still going")
     with Workspace(Repo.find(log.record.root)) as workspace:
         return put_in_place(workspace, log, number)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import importlib
 import io
 import itertools
@@ -56,8 +57,7 @@ def guarded(argv: list[str]) -> int:
         code = _dispatch(argv)
         sys.stdout.flush()
     except KeyboardInterrupt as stop:
-        hint = "; `truegreen resume` carries on" if argv[:1] in (["run"], ["resume"]) else ""
-        _complain(f"interrupted{hint}", argv)
+        _complain(_with_advice("interrupted", stop), argv)
         return 128 + int(stop.args[0]) if isinstance(stop, _Terminated) else 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -65,9 +65,13 @@ def guarded(argv: list[str]) -> int:
     except Exception as error:
         if os.environ.get("TRUEGREEN_DEBUG"):
             sys.excepthook(type(error), error, error.__traceback__)
-        _complain(explain(error), argv)
+        _complain(_with_advice(explain(error), error), argv)
         return 2
     return code
+
+
+def _with_advice(message: str, error: BaseException) -> str:
+    return "; ".join([message, *getattr(error, "__notes__", ())])
 
 
 def _terminate(number: int, _: object) -> NoReturn:
@@ -100,7 +104,8 @@ def _overview(argv: list[str]) -> int:
 
 
 def _complain(message: str, argv: list[str]) -> None:
-    print(f"truegreen: {' '.join(printable(message).split())}", file=sys.stderr)
+    with contextlib.suppress(OSError):  # a log on a full disk, or a terminal that is gone; exit 1 would mean red
+        print(f"truegreen: {' '.join(printable(message).split())}", file=sys.stderr)
     if {"--json", "--format=json"} & set(argv) or ("--format", "json") in itertools.pairwise(argv):
         import json
 

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from truegreen.cli import options
@@ -16,7 +17,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(args: Namespace) -> int:
-    records = shelf.records(None if args.all else Repo.find().root)
+    root = None if args.all else Repo.find().root
+    records = shelf.records(root)
+    for folder in shelf.damaged(root):
+        print(f"truegreen: the record in {folder} is damaged, and is left out", file=sys.stderr)
     if args.json:
         rows = [
             {"id": r.id, "state": shelf.state_of(r), "goal": r.goal, "root": r.root, "agent": r.agent, "spent": r.spent}

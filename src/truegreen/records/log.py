@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,10 +18,14 @@ from truegreen.events import Event, EventKind, Listener, ignore
 from truegreen.judge.judgement import Judgement
 from truegreen.records.model import FORMAT, Attempt, RunRecord, Spent
 from truegreen.wire import pack, unpack
-from truegreen.workspace.disk import state_home, write_whole
+from truegreen.workspace.disk import locked, state_home, write_whole
 
 Stored = TypeVar("Stored")
 Number = TypeVar("Number", int, float)
+
+
+class DamagedError(UsageError):
+    """A record is there, and cannot be read."""
 
 
 class _Versioned(msgspec.Struct):
@@ -44,7 +50,27 @@ def _read(path: Path, kind: type[Stored]) -> Stored:
     try:
         return unpack(path.read_bytes(), kind)
     except (FileNotFoundError, ValueError, msgspec.MsgspecError) as error:
-        raise UsageError(f"the record {path} is damaged: {error}") from None
+        advice = "start a new run; each attempt's change.patch is still in the run's folder, for `git apply`"
+        raise DamagedError(f"the record {path} is damaged ({error}); {advice}") from None
+
+
+@contextlib.contextmanager
+def holding(run_id: str) -> Iterator[None]:
+    """Be the only one to change a run. Its record is to be read after this, or it may be out of date."""
+    path = runs_home() / run_id / "lock"
+    while True:
+        with locked(path) as held:
+            if held:
+                yield
+                return
+        if is_running(run_id):  # otherwise it was held by a command that only looked
+            raise UsageError(f"run {run_id} is still going")
+        time.sleep(0.01)
+
+
+def is_running(run_id: str) -> bool:
+    with locked(runs_home() / run_id / "lock", shared=True) as free:
+        return not free
 
 
 class RunLog:
@@ -80,6 +106,8 @@ class RunLog:
 
     def update(self, **changes: object) -> None:
         self.record = replace(self.record, **changes)
+        if not (self.folder / "origin").exists():  # says whose run this is when run.json cannot
+            write_whole(self.folder / "origin", os.fsencode(self.record.root))
         write_whole(self.folder / "run.json", pack(self.record))
 
     def begin(self, attempt: int, prompt: str) -> None:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from pathlib import Path
 from typing import NamedTuple
 
 from truegreen.errors import UsageError
-from truegreen.records.log import read_record, runs_home
+from truegreen.records.log import DamagedError, is_running, read_record, runs_home
 from truegreen.records.model import RunRecord
 from truegreen.records.verifications import Verification, read_verification, verifications, verifications_home
-from truegreen.workspace.disk import locked, remove
+from truegreen.workspace.disk import remove
 from truegreen.workspace.projects import clear, homes
 
 
@@ -21,6 +22,19 @@ def records(root: Path | None) -> list[RunRecord]:
         with contextlib.suppress(UsageError):
             found.append(read_record(path.parent))
     return sorted((r for r in found if root is None or r.root == str(root)), key=lambda record: record.started)
+
+
+def damaged(root: Path | None) -> list[Path]:
+    """The folders of the runs that `records` passes over because they are torn, oldest first."""
+    found = []
+    for origin in sorted(runs_home().glob("*/origin")):
+        with contextlib.suppress(UsageError, FileNotFoundError):
+            try:
+                if (root is None or origin.read_bytes() == os.fsencode(root)) and origin.with_name("run.json").exists():
+                    read_record(origin.parent)
+            except DamagedError:
+                found.append(origin.parent)
+    return found
 
 
 def named(run_id: str) -> RunRecord:
@@ -50,21 +64,21 @@ def everything(root: Path) -> list[RunRecord | Verification]:
 
 
 def latest(root: Path) -> RunRecord:
-    if found := records(root):
+    """Raises if that one is damaged: an older run must not be resumed or applied in its place."""
+    found = records(root)
+    for folder in reversed(damaged(root)):
+        if not found or (folder / "origin").stat().st_mtime > found[-1].started:
+            return read_record(folder)
+    if found:
         return found[-1]
     raise UsageError("this repository has no runs yet")
-
-
-def is_running(record: RunRecord) -> bool:
-    with locked(runs_home() / record.id / "lock", shared=True) as free:
-        return not free
 
 
 def state_of(record: RunRecord) -> str:
     """The verdict, or else "running", "error" or "interrupted"."""
     if record.outcome:
         return record.outcome.verdict
-    return "running" if is_running(record) else "error" if record.error else "interrupted"
+    return "running" if is_running(record.id) else "error" if record.error else "interrupted"
 
 
 class Cleaned(NamedTuple):
@@ -80,9 +94,10 @@ def clean(root: Path | None, *, runs: bool) -> Cleaned:
     for origin, _ in homes():
         if root in (None, origin):
             (cleared if clear(origin, snapshots=runs) else busy).append(origin)
-    doomed = [record for record in records(root) if Path(record.root) not in busy] if runs else []
-    for record in doomed:
-        remove(runs_home() / record.id)
+    doomed = [runs_home() / record.id for record in records(root) if Path(record.root) not in busy] if runs else []
+    doomed += [folder for folder in damaged(root) if not is_running(folder.name)] if runs else []
+    for folder in doomed:
+        remove(folder)
     for verification in verifications(root) if runs else ():
         remove(verification.folder)
     return Cleaned(len(cleared), len(doomed), busy)

@@ -3,88 +3,175 @@
 from __future__ import annotations
 
 import contextlib
+import errno
 import os
+import shutil
 import stat
-import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from truegreen.change import FileChange
-from truegreen.errors import ApplyError
-from truegreen.text import listed
-from truegreen.workspace.disk import locked, part_of, write_whole
+from truegreen.errors import ApplyError, GitError, explain
+from truegreen.text import count, listed
+from truegreen.workspace.disk import locked, part_of, remove
 from truegreen.workspace.git import nul_joined
+from truegreen.workspace.room import DiskFullError, naming_a_full_disk
+from truegreen.workspace.signals import uninterrupted
 from truegreen.workspace.store import Store
+
+STAGING = ".truegreen-part"
 
 
 def apply_change(store: Store, base: str, head: str) -> list[str]:
     """Write the files that differ between the trees, leaving the index alone, and return their paths.
 
-    Nothing is written if any of them is in neither state. Each file is replaced whole and those already done are
-    passed over, so a second call finishes an interrupted one.
+    Nothing is written if any of them is in neither state. All are prepared on the checkout's own disk and then
+    renamed into place, so a full disk or Ctrl-C leaves all or none. Those already in place are passed over, so a
+    second call finishes one that was killed.
     """
     root = store.repo.root
-    with locked(store.objects_dir.with_name("apply.lock"), wait=True), tempfile.TemporaryDirectory() as folder:
+    with locked(store.objects_dir.with_name("apply.lock"), wait=True):
+        remove(root / STAGING)
         files = store.change(base, head).files
-        now = store.working_tree()
+        seen = {file.path: _stamp(root / file.path) for file in files}
+        now = store.working_tree(including=[file.path for file in files if _is_plain(root, file.path)])
         edited = {file.path for file in store.change(base, now).files}
         differing = {file.path for file in store.change(now, head).files}
-        due = [file for file in files if file.path in differing]
-        ready = Path(folder)
-        with store.scratch_index() as index:
-            store.git("read-tree", head, index=index)
-            paths = nul_joined([file.path for file in due if not file.deleted])
-            store.git("checkout-index", "-z", "--stdin", index=index, work=ready, stdin=paths)
-        leaving = {root / file.path for file in due if file.deleted}
-        if clashes := [f.path for f in due if f.path in edited or _obstructed(root, f, ready, leaving)]:
-            raise ApplyError(f"your working tree has its own changes to {listed(clashes)}, so nothing was written")
-        for file in sorted(due, key=lambda file: not file.deleted):
-            if file.deleted:
-                _delete(root, root / file.path)
-            else:
-                _install(ready / file.path, root / file.path, store.files(base).read(file.path))
+        due = sorted((file for file in files if file.path in differing), key=lambda file: not file.deleted)
+        placed = [file for file in files if file.path not in differing]
+        try:
+            leaving = {root / file.path for file in due if file.deleted}
+            _refuse([file.path for file in due if file.path in edited or _obstructed(root, file, leaving)])
+            _require_writable(root, due)
+            with naming_a_full_disk(root), _staged(store, base, head, due) as ready:
+                _refuse([file.path for file in due if _stamp(root / file.path) != seen[file.path]])
+                with uninterrupted():
+                    for file in due:
+                        _place(file, ready, root, seen[file.path])
+                        placed.append(file)
+                    _drop_empty_folders(root, files)
+                    remove(root / STAGING)
+        except (ApplyError, DiskFullError, GitError, OSError) as error:
+            state = f"the change is in only {len(placed)} of its {count(len(files), 'file')}"
+            raise ApplyError(f"{explain(error)}, so {state if placed else 'nothing was written'}") from error
         return [file.path for file in files]
 
 
-def _obstructed(root: Path, file: FileChange, ready: Path, leaving: set[Path]) -> bool:
+def _refuse(clashes: list[str]) -> None:
+    if clashes:
+        raise ApplyError(f"your working tree has its own changes to {listed(clashes)}")
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    """What changes when a file or a link is written. Nothing, if there is neither."""
+    with contextlib.suppress(OSError):
+        if not stat.S_ISDIR((status := path.lstat()).st_mode):
+            return status.st_ino, status.st_mode, status.st_size, status.st_mtime_ns
+    return ()
+
+
+def _folders(root: Path, path: str) -> list[Path]:
+    """Those between the root and a file, outermost first."""
+    return list(reversed((root / path).parents[: path.count("/")]))
+
+
+def _is_plain(root: Path, path: str) -> bool:
+    """Whether git could hold what is at `path`: a file or a link, with no link above it."""
+    held = os.path.islink(root / path) or os.path.isfile(root / path)
+    return held and not any(map(os.path.islink, _folders(root, path)))
+
+
+def _obstructed(root: Path, file: FileChange, leaving: set[Path]) -> bool:
     """Whether something that no snapshot holds, such as an ignored file, is in the way of a new file."""
     if not file.added:
         return False
     target = root / file.path
-    for parent in reversed(target.parents[: file.path.count("/")]):
+    for parent in _folders(root, file.path):
         if parent in leaving:
             return False
         if parent.is_symlink() or parent.is_file():
             return True
     if target.is_dir() and not target.is_symlink():
         return any(path not in leaving for path in target.rglob("*") if path.is_symlink() or not path.is_dir())
-    return os.path.lexists(target) and not (target.is_file() and _same(target, ready / file.path))
+    return os.path.lexists(target)
 
 
-def _same(one: Path, other: Path) -> bool:
-    return other.is_file() and one.read_bytes() == other.read_bytes()
+def _require_writable(root: Path, due: Sequence[FileChange]) -> None:
+    for file in due:
+        folder = root
+        for inner in _folders(root, file.path):
+            if inner.is_symlink() or not inner.is_dir():
+                break
+            folder = inner
+        if not os.access(folder, os.W_OK | os.X_OK):
+            raise ApplyError(f"you may not write to {folder}")
 
 
-def _delete(root: Path, path: Path) -> None:
-    path.unlink(missing_ok=True)
-    with contextlib.suppress(OSError):
-        for parent in path.parents[: len(path.relative_to(root).parents) - 1]:
-            if parent != Path.cwd():
-                parent.rmdir()
+@contextlib.contextmanager
+def _staged(store: Store, base: str, head: str, due: Sequence[FileChange]) -> Iterator[Path]:
+    """A folder in the checkout with the new files as they are to be. Git does not show it, even after a kill."""
+    root, paths, old = store.repo.root, [file.path for file in due if not file.deleted], store.files(base)
+    ready = root / STAGING / os.urandom(4).hex()  # a git that a killed call started may still write to its own
+    try:
+        if paths:
+            ready.mkdir(parents=True)
+            (root / STAGING / ".gitignore").write_text("*\n")
+            with store.scratch_index() as index:
+                store.git("read-tree", head, index=index)
+                store.git("checkout-index", "-z", "--stdin", index=index, work=ready, stdin=nul_joined(paths))
+        for path in paths:
+            if not (ready / path).is_symlink():
+                _finish(ready / path, root / path, old.read(path))
+        yield ready
+    finally:
+        with uninterrupted():
+            remove(root / STAGING)
 
 
-def _install(source: Path, target: Path, old_blob: bytes | None) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if source.is_symlink():
-        part = part_of(target)
-        part.unlink(missing_ok=True)
-        part.symlink_to(source.readlink())
-        part.replace(target)
+def _finish(new: Path, target: Path, old_blob: bytes | None) -> None:
+    """Give a new file the permissions and line endings of the one that it replaces, and see it onto the disk."""
+    with new.open("r+b") as file:
+        if target.is_file() and not target.is_symlink():
+            mode = stat.S_IMODE(target.stat().st_mode)
+            new.chmod(mode | (mode & 0o444) >> 2 if new.stat().st_mode & 0o100 else mode & ~0o111)
+            # Git stores such a file with plain line feeds. The user's copy keeps the endings that it had.
+            had_returns = old_blob and target.read_bytes() == old_blob.replace(b"\n", b"\r\n") != old_blob
+            if had_returns and b"\r" not in (content := file.read()):
+                file.seek(0)
+                file.write(content.replace(b"\n", b"\r\n"))
+                file.flush()
+        os.fsync(file.fileno())
+
+
+def _place(file: FileChange, ready: Path, root: Path, seen: tuple[int, ...]) -> None:
+    target = root / file.path
+    if _stamp(target) not in (seen, ()):
+        _refuse([file.path])
+    if file.deleted:
+        target.unlink(missing_ok=True)
         return
-    content, mode = source.read_bytes(), stat.S_IMODE(source.stat().st_mode)
-    if target.is_file() and not target.is_symlink():
-        old_mode = stat.S_IMODE(target.stat().st_mode)
-        mode = old_mode | (old_mode & 0o444) >> 2 if mode & 0o100 else old_mode & ~0o111
-        # Git stores such a file with plain line feeds. The user's copy keeps the endings that it had.
-        if old_blob and b"\r" not in content and target.read_bytes() == old_blob.replace(b"\n", b"\r\n") != old_blob:
-            content = content.replace(b"\n", b"\r\n")
-    write_whole(target, content, mode=mode)
+    if not target.is_symlink():
+        for folder, _, _ in os.walk(target, topdown=False):  # it was a folder, whose files have left
+            os.rmdir(folder)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        (ready / file.path).replace(target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        part = part_of(target)  # this folder is on a disk of its own
+        try:
+            part.unlink(missing_ok=True)
+            shutil.copy(ready / file.path, part, follow_symlinks=False)
+            part.replace(target)
+        finally:
+            part.unlink(missing_ok=True)
+
+
+def _drop_empty_folders(root: Path, files: Sequence[FileChange]) -> None:
+    for file in (file for file in files if file.deleted):
+        folders = _folders(root, file.path)
+        for folder in () if any(map(os.path.islink, folders)) else reversed(folders):
+            with contextlib.suppress(OSError):
+                if folder != Path.cwd():
+                    folder.rmdir()

@@ -16,11 +16,12 @@ from truegreen.workspace.disk import remove, write_whole
 from truegreen.workspace.git import as_names
 from truegreen.workspace.history import copy_objects
 from truegreen.workspace.ignored import Carrier, is_build_folder
+from truegreen.workspace.plain import make_plain
 from truegreen.workspace.store import Store, copy_index
 
 
 class _Claim(msgspec.Struct):
-    """Says that the copy holds work which no snapshot has yet, and where to save it."""
+    """Says that the copy holds work which no record has yet, and where to save it."""
 
     tree: str
     patch: str
@@ -73,32 +74,51 @@ class Copy:
 
     def snapshot(self) -> str:
         self._make_root()
+        make_plain(self.root)
+        try:
+            return self._snapshot()
+        except GitError:
+            make_plain(self.root, thorough=True)
+            return self._snapshot()
+
+    def _snapshot(self) -> str:
         exact, inside = set(self._carried), tuple(f"{path}/" for path in self._carried)
-        tree = self._store.snapshot(self.root, self._index, lambda path: path in exact or path.startswith(inside))
-        self._claim.unlink(missing_ok=True)
-        return tree
+        return self._store.snapshot(self.root, self._index, lambda path: path in exact or path.startswith(inside))
 
     def claim(self, tree: str, patch: Path) -> None:
-        """From now until the next snapshot, save what differs from `tree` to `patch` before the copy is reused."""
+        """From now until `release`, save what differs from `tree` to `patch` before the copy is reused."""
         write_whole(self._claim, pack(_Claim(tree, str(patch), list(self._carried))))
+
+    def release(self) -> None:
+        """The work in the copy is on record."""
+        self._claim.unlink(missing_ok=True)
 
     def rescue(self) -> None:
         """Save the work of an agent that was interrupted."""
-        if not self._claim.exists():
+        try:
+            claim = unpack(self._claim.read_bytes(), _Claim)
+        except (FileNotFoundError, ValueError, msgspec.MsgspecError):  # a torn claim must not stop every later run
+            self.release()
             return
-        claim = unpack(self._claim.read_bytes(), _Claim)
         self._carried = claim.carried
         if self.root.is_dir() and Path(claim.patch).parent.is_dir():
-            patch = self._store.patch(claim.tree, self.snapshot())
-            if patch:
+            try:
+                tree = self.snapshot()
+            except GitError:  # its index is torn
+                remove(self._index)
+                self._store.git("read-tree", claim.tree, index=self._index)
+                tree = self.snapshot()
+            if patch := self._store.patch(claim.tree, tree):
                 write_whole(Path(claim.patch), patch)
-        self._claim.unlink(missing_ok=True)
+        self.release()
 
     def _make_root(self) -> None:
-        for folder in (self.root.parent, self.root):
+        for folder in (self.root.parent, self.root, self.private):
             if folder.is_symlink() or not folder.is_dir():
                 remove(folder)
-                folder.mkdir()
+                folder.mkdir(parents=True)
+            elif not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+                folder.chmod(0o700)
 
     def _check_out(self, tree: str) -> None:
         self._make_root()

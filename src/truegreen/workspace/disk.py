@@ -24,7 +24,10 @@ def write_whole(path: Path, data: bytes, *, mode: int | None = None) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     part = part_of(path)
     try:
-        part.write_bytes(data)
+        with part.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())  # or after a power cut the new name could lead to an empty file
         if mode is not None:
             part.chmod(mode)
         part.replace(path)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,11 +33,18 @@ def outside_git() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _LOCATION_VARIABLES}
 
 
-def git(*args: str, cwd: Path, env: Mapping[str, str] | None = None, stdin: bytes = b"", ok: int = 0) -> bytes:
+def git(
+    *args: str,
+    cwd: Path,
+    env: Mapping[str, str] | None = None,
+    stdin: bytes = b"",
+    ok: int = 0,
+    settings: Sequence[str] = (),
+) -> bytes:
     """Git's output. Any exit status but 0 and `ok` raises GitError."""
     try:
         done = subprocess.run(
-            [*GIT, *args],
+            [*GIT, *(part for setting in settings for part in ("-c", setting)), *args],
             cwd=cwd,
             env={**outside_git(), "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C", **(env or {})},
             input=stdin,

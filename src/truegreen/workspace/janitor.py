@@ -1,16 +1,41 @@
 """Ends every process that a command started, even after truegreen itself was killed.
 
 Each command carries a marker in its environment, which its descendants inherit even when they leave its session.
+Some clear their environment or write a title over it, so on Linux the marker is also the value of a resource limit.
 Run as a script, this module waits for its parent to die and then sweeps up after it.
 """
 
 import contextlib
+import functools
 import os
+import resource
 import signal
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 
 MARKER = "TRUEGREEN_JOB"
+STARTING = "?"
+_LIMIT = 10  # RLIMIT_LOCKS, which Linux passes on and has not enforced since 2.4.25
+_DIGITS = 16
+
+
+def new_token(owner: str = "") -> str:
+    """A marker for a process, or with that `owner`, for one of its commands."""
+    return f"{owner}-{os.urandom(3).hex()}" if owner else f"{os.getpid()}-{os.urandom(8).hex()}"
+
+
+def _digits(token: str) -> str:
+    """The limit of a command in hexadecimal; for an owner, how those of all its commands begin."""
+    _, owner, *command = token.split("-")
+    return "".join(["1", owner[:9], *command])
+
+
+def branding(token: str) -> Callable[[], None] | None:
+    """What a new process calls to take on a command's marker as its limit, where it can."""
+    if sys.platform != "linux" or resource.getrlimit(_LIMIT)[1] != resource.RLIM_INFINITY:
+        return None
+    return functools.partial(resource.setrlimit, _LIMIT, (int(_digits(token), 16), resource.RLIM_INFINITY))
 
 
 def kill_group(group: int, how: signal.Signals = signal.SIGKILL) -> None:
@@ -37,10 +62,17 @@ def sweep(token: str) -> None:
 def _marked(token: str) -> Iterator[int]:
     if sys.platform == "linux":
         # This runs after every command and nearly always finds nothing; reading /proc is far cheaper than psutil.
-        for pid in filter(str.isdigit, os.listdir("/proc")):
-            with contextlib.suppress(OSError), open(f"/proc/{pid}/environ", "rb", buffering=0) as file:
-                if token.encode() in file.read():
-                    yield int(pid)
+        digits = _digits(token)
+        for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
+            with contextlib.suppress(OSError):
+                limit = f"{resource.prlimit(pid, _LIMIT)[0]:x}"
+                if len(limit) == _DIGITS and limit.startswith(digits):
+                    if _read(pid, "stat").rpartition(b") ")[2][:1] != b"Z":
+                        yield pid
+                    continue
+            with contextlib.suppress(OSError):
+                if token.encode() in _read(pid, "environ"):
+                    yield pid
     else:
         import psutil
 
@@ -49,17 +81,24 @@ def _marked(token: str) -> Iterator[int]:
                 yield process.pid
 
 
+def _read(pid: int, name: str) -> bytes:
+    with open(f"/proc/{pid}/{name}", "rb", buffering=0) as file:
+        return file.read()
+
+
 def _watch(token: str) -> None:
-    groups = set()
-    for line in sys.stdin:  # "+group" when a command starts, "-group" when it ends; closed when the parent is gone
+    groups, line = set(), ""
+    for line in sys.stdin:  # STARTING, "+group" once it runs, "-group" when it ends; closed when the parent is gone
         if line.startswith("+"):
             groups.add(int(line[1:]))
-        else:
+        elif line.startswith("-"):
             groups.discard(int(line[1:]))
-    if groups:
-        sweep(token)
+    sweep(token)
     for group in groups:
         kill_group(group)
+    if line.startswith(STARTING):  # a command shows no marker between its fork and its exec
+        time.sleep(1)
+        sweep(token)
 
 
 if __name__ == "__main__":

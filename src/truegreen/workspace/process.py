@@ -20,6 +20,7 @@ from msgspec import Struct
 
 from truegreen.workspace import janitor
 from truegreen.workspace.capture import Capture, Lines
+from truegreen.workspace.room import naming_a_full_disk, require_room
 
 TERM_GRACE = 2.0
 _TICK = 0.1
@@ -66,19 +67,23 @@ class Site(Struct, frozen=True):
         """Run `argv` and end everything that it started.
 
         Standard error joins the output unless `split`. `on_line` sees each line of standard output; once it returns
-        true, the command has `linger` seconds to exit. Raises OSError if the program cannot be started.
+        true, the command has `linger` seconds to exit. Raises OSError if the program cannot be started, and
+        DiskFullError if a full disk may have decided how it ended.
         """
         started = time.monotonic()
-        with contextlib.ExitStack() as stack:
+        with naming_a_full_disk(log or self.folder), contextlib.ExitStack() as stack:
             log_file = stack.enter_context(log.open("wb", buffering=0)) if log else None
             output, errors = Capture(log_file), Capture(log_file)
             stack.callback(errors.close)
             stack.callback(output.close)
             source = stack.enter_context(open(stdin or os.devnull, "rb"))
             full_env = {**self.env, "PWD": str(self.folder), **(env or {})}
-            process = stack.enter_context(_started([*self.confine, *argv], self.folder, full_env, source, split))
+            process = stack.enter_context(_started(self, argv, full_env, source, split))
             lines = Lines(on_line)
             exited = _pump(process, output, errors, lines, started + timeout, linger)
+        require_room(self.folder)
+        if process.returncode:
+            require_room(Path(full_env.get("TMPDIR") or "/tmp"))
         return Finished(
             code=process.returncode,
             output=output.text(),
@@ -97,7 +102,7 @@ def shell(command: str) -> list[str]:
 @functools.cache
 def _janitor(pid: int) -> tuple[str, subprocess.Popen[bytes]]:
     """This process's marker, and the helper that outlives it. Keyed by `pid`, so that a fork gets its own."""
-    token = f"{pid}-{os.urandom(8).hex()}"
+    token = janitor.new_token()
     helper = subprocess.Popen(
         [sys.executable, "-P", janitor.__file__, token],
         stdin=subprocess.PIPE,
@@ -110,6 +115,11 @@ def _janitor(pid: int) -> tuple[str, subprocess.Popen[bytes]]:
     return token, helper
 
 
+def marker() -> dict[str, str]:
+    """The environment that makes one of our own helpers, such as git, end when this process does."""
+    return {janitor.MARKER: f"{os.environ.get(janitor.MARKER, '')} {_janitor(os.getpid())[0]}".strip()}
+
+
 def _tell(helper: subprocess.Popen[bytes], message: str) -> None:
     assert helper.stdin
     with contextlib.suppress(BrokenPipeError):
@@ -118,14 +128,22 @@ def _tell(helper: subprocess.Popen[bytes], message: str) -> None:
 
 @contextlib.contextmanager
 def _started(
-    argv: Sequence[str], folder: Path, env: dict[str, str], stdin: IO[bytes], split: bool
+    site: Site, argv: Sequence[str], env: dict[str, str], stdin: IO[bytes], split: bool
 ) -> Iterator[subprocess.Popen[bytes]]:
     owner, helper = _janitor(os.getpid())
-    token = f"{owner}-{os.urandom(4).hex()}"
+    token = janitor.new_token(owner)
     env[janitor.MARKER] = f"{env.get(janitor.MARKER, '')} {token}".strip()  # an outer truegreen keeps its marker
     stderr = subprocess.PIPE if split else subprocess.STDOUT
+    _tell(helper, janitor.STARTING)
     with subprocess.Popen(
-        argv, cwd=folder, env=env, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, start_new_session=True
+        [*site.confine, *argv],
+        cwd=site.folder,
+        env=env,
+        stdin=stdin,
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        start_new_session=True,
+        preexec_fn=None if site.confine else janitor.branding(token),  # nothing outlives a sandbox
     ) as process:
         try:
             _tell(helper, f"+{process.pid}")

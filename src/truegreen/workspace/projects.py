@@ -8,11 +8,14 @@ import itertools
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import TracebackType
 
 from truegreen.errors import TruegreenError, UsageError
 from truegreen.workspace.copies import Copy
 from truegreen.workspace.disk import locked, remove, state_home
 from truegreen.workspace.git import Repo
+from truegreen.workspace.process import marker
+from truegreen.workspace.room import naming_a_full_disk
 from truegreen.workspace.store import Store
 
 
@@ -28,20 +31,24 @@ class Workspace:
         self.home = project_home(repo.root)
         if self.home.is_relative_to(repo.root):
             raise UsageError(f"truegreen's state folder {state_home()} is inside the repository; set TRUEGREEN_HOME")
-        state_home().mkdir(mode=0o700, parents=True, exist_ok=True)  # copies hold .env files
-        if not self.home.exists():
-            _forget_vanished()
-        self._stack = contextlib.ExitStack()
-        self._stack.enter_context(locked(self.home.with_suffix(".lock"), shared=True, wait=True))
-        self.store = Store(repo, self.home)
-        self._stack.callback(self.store.close)
-        (self.home / "origin").write_bytes(os.fsencode(repo.root))
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(naming_a_full_disk(self.home))
+            state_home().mkdir(mode=0o700, parents=True, exist_ok=True)  # copies hold .env files
+            if not self.home.exists():
+                _forget_vanished()
+            stack.enter_context(locked(self.home.with_suffix(".lock"), shared=True, wait=True))
+            self.store = Store(repo, self.home, env=marker())
+            stack.callback(self.store.close)
+            origin = self.home / "origin"
+            if not origin.exists() or origin.read_bytes() != os.fsencode(repo.root):
+                origin.write_bytes(os.fsencode(repo.root))
+            self._stack = stack.pop_all()
 
     def __enter__(self) -> Workspace:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._stack.close()
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, at: TracebackType | None) -> None:
+        self._stack.__exit__(kind, error, at)
 
     def on_close(self, action: Callable[[], None]) -> None:
         self._stack.callback(action)
@@ -78,13 +85,16 @@ def clear(root: Path, *, snapshots: bool) -> bool:
     with locked(home.with_suffix(".lock")) as held:
         if not held:
             return False
+        for slot in home.glob("copies/*"):  # these first, since on a full disk saving needs the room
+            if not (slot / "claim.json").exists():
+                remove(slot)
         for claim in home.glob("copies/*/claim.json"):
             try:
                 with contextlib.closing(Store(Repo.find(root), home)) as store:
                     Copy(store, claim.parent).rescue()
-            except TruegreenError:
+            except (TruegreenError, OSError):
                 if not snapshots:
-                    return False  # the repository is gone, so the copy is all that is left of that work
+                    return False  # the repository is gone or the disk is full, so the copy is all there is of that work
         for path in [home] if snapshots else [home / "copies", home / "results", *home.glob("index-*")]:
             remove(path)
     return True

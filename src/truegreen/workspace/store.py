@@ -7,13 +7,17 @@ only to a private index and a private object folder. The git folder inside an ag
 from __future__ import annotations
 
 import contextlib
+import errno
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from truegreen.change import Change, Edits, FileChange
 from truegreen.errors import GitError
+from truegreen.workspace.filters import anchored_filters
 from truegreen.workspace.git import Repo, as_line, as_names, git, nul_joined
+from truegreen.workspace.room import DiskFullError, require_room
 from truegreen.workspace.trees import Objects, TreeFiles
 
 CACHES = (
@@ -22,6 +26,7 @@ CACHES = (
 )  # fmt: skip
 # These are never part of a change, even in a project that forgot to ignore them.
 _UNTRACKED = ["--others", "--exclude-standard", *(f"--exclude={name}" for name in (*CACHES, "node_modules", ".venv"))]
+_CHECKOUTS = ("read-tree", "checkout-index")
 _IDENTITY = {
     f"GIT_{role}_{field}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -32,14 +37,14 @@ _IDENTITY = {
 class Store:
     """Trees of one repository. With `flatten`, a submodule's files count as the project's own."""
 
-    def __init__(self, repo: Repo, folder: Path, *, flatten: bool = True) -> None:
+    def __init__(self, repo: Repo, folder: Path, *, flatten: bool = True, env: Mapping[str, str] | None = None) -> None:
         self.repo = repo
         self.objects_dir = folder / "objects"
         self._folder = folder
         self._flatten = flatten
         (self.objects_dir / "info").mkdir(parents=True, exist_ok=True)
         self._borrow(repo.common_dir / "objects")
-        self._env = {"GIT_DIR": str(repo.git_dir), "GIT_OBJECT_DIRECTORY": str(self.objects_dir)}
+        self._env = {"GIT_DIR": str(repo.git_dir), "GIT_OBJECT_DIRECTORY": str(self.objects_dir), **(env or {})}
         self._objects = Objects(repo.root, {**self._env, "GIT_WORK_TREE": str(repo.root)})
 
     def close(self) -> None:
@@ -55,7 +60,21 @@ class Store:
     ) -> bytes:
         work = work or self.repo.root
         places = {"GIT_WORK_TREE": str(work), "GIT_INDEX_FILE": str(index or self._folder / "no-index")}
-        return git(*args, cwd=work, env={**self._env, **places, **(env or {})}, stdin=stdin)
+        settings = () if work == self.repo.root else self._filters
+        try:
+            return git(*args, cwd=work, env={**self._env, **places, **(env or {})}, stdin=stdin, settings=settings)
+        except GitError as error:
+            # Git may not name the cause, and it may have freed the space again by deleting what it began.
+            if args[0] in _CHECKOUTS:
+                require_room(work)
+            require_room(self._folder)
+            if os.strerror(errno.ENOSPC) in str(error):
+                raise DiskFullError(work if args[0] in _CHECKOUTS else self._folder) from error
+            raise
+
+    @cached_property
+    def _filters(self) -> list[str]:
+        return anchored_filters(self.repo)
 
     def files(self, tree: str) -> TreeFiles:
         return TreeFiles(self._objects, tree)
@@ -109,10 +128,11 @@ class Store:
         with self._users_index(Path(os.environ.get("GIT_INDEX_FILE") or self.repo.git_dir / "index")) as index:
             return self._write(index)
 
-    def working_tree(self) -> str:
-        """The user's files as they are now, untracked ones included."""
+    def working_tree(self, including: Sequence[str] = ()) -> str:
+        """The user's files as they are now, with untracked ones, and with those named even if they are ignored."""
         with self._users_index(self.repo.git_dir / "index") as index:
             self._open_up(index)
+            self._add(including, self.repo.root, index)
             return self.snapshot(self.repo.root, index)
 
     def ignored(self, tree: str) -> list[str]:
@@ -129,10 +149,13 @@ class Store:
     def snapshot(self, work: Path, index: Path, skip: Callable[[str], bool] = lambda path: False) -> str:
         """The files under `work`: those in `index`, and new ones that are neither ignored nor skipped."""
         self.git("add", "--update", index=index, work=work)
-        if new := [path for path in self._untracked(work, index) if not skip(path)]:
-            args = ("update-index", "-z", "--add", "--remove", "--replace", "--stdin")
-            self.git(*args, index=index, work=work, stdin=nul_joined(new))
+        self._add([path for path in self._untracked(work, index) if not skip(path)], work, index)
         return self._write(index)
+
+    def _add(self, paths: Sequence[str], work: Path, index: Path) -> None:
+        if paths:
+            args = ("update-index", "-z", "--add", "--remove", "--replace", "--stdin")
+            self.git(*args, index=index, work=work, stdin=nul_joined(list(paths)))
 
     @contextlib.contextmanager
     def scratch_index(self) -> Iterator[Path]:
@@ -184,7 +207,8 @@ class Store:
         line = os.fsencode(objects) + b"\n"
         with alternates.open("a+b") as file:
             file.seek(0)
-            if line not in file.readlines():
+            if line not in (lines := file.readlines()):
+                file.truncate(sum(len(whole) for whole in lines if whole.endswith(b"\n")))  # a full disk tears a line
                 file.write(line)
 
 

@@ -11,6 +11,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from truegreen.workspace.process import marker
+
 Access = Literal["read", "write", "hide", "blank"]  # blank: an empty folder whose contents end with the command
 
 _BASE = ("--die-with-parent", "--unshare-pid", "--cap-drop", "ALL", "--ro-bind", "/", "/", "--proc", "/proc")
@@ -65,7 +67,8 @@ def _tried(program: str, offline: bool) -> Bubblewrap | str:
         candidate = Bubblewrap((program, *extra, *_BASE))
         try:
             trial = [*candidate.prefix(Policy({}, {}, offline)), "/bin/sh", "-c", ":"]
-            done = subprocess.run(trial, cwd="/", stdin=subprocess.DEVNULL, capture_output=True, timeout=30)
+            env = {**os.environ, **marker()}  # killed while it starts, bubblewrap leaves a child that waits for ever
+            done = subprocess.run(trial, cwd="/", env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=30)
         except (OSError, subprocess.TimeoutExpired) as error:
             return f"bubblewrap cannot start: {error}"
         if done.returncode == 0:
