@@ -119,7 +119,9 @@ class Store:
                     continue
                 modes = (source.mode(path) for source in sources)
                 mode = next((mode for mode in modes if mode in ("100644", "100755", "120000")), "100644")
-                entries.append(f"{mode} {as_line(self.git('hash-object', '-w', '--stdin', stdin=content))}\t{path}")
+                blob = next((source.blob(path) for source in sources if source.read(path) == content), None)
+                blob = blob or as_line(self.git("hash-object", "-w", "--stdin", stdin=content))
+                entries.append(f"{mode} {blob}\t{path}")
             self.git("update-index", "-z", "--index-info", index=index, stdin=nul_joined(entries))
             return self._write(index)
 

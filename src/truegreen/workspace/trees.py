@@ -63,11 +63,11 @@ class TreeFiles:
         self._folders: dict[str, dict[str, tuple[bytes, str]]] = {}
 
     def read(self, path: str) -> bytes | None:
-        oid = self._blob(path)
+        oid = self.blob(path)
         return self._objects.read(oid)[1] if oid else None
 
     def size(self, path: str) -> int | None:
-        oid = self._blob(path)
+        oid = self.blob(path)
         return self._objects.size(oid) if oid else None
 
     def entries(self, folder: str) -> Sequence[str]:
@@ -86,7 +86,7 @@ class TreeFiles:
         entry = self._folder(folder).get(name)
         return entry[0].decode() if entry else None
 
-    def _blob(self, path: str) -> str | None:
+    def blob(self, path: str) -> str | None:
         folder, _, name = path.rpartition("/")
         mode, oid = self._folder(folder).get(name, (_FOLDER, None))
         return None if mode in (_FOLDER, _GITLINK) else oid
