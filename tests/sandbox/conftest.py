@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from support.needs import need
 
+from truegreen.agents.needs import Needs
 from truegreen.settings import Settings
 from truegreen.workspace.git import Repo
 from truegreen.workspace.projects import Workspace
@@ -54,7 +55,7 @@ def succeeding(stage_for):
 
     def run(project, tries, *, agent=None, secret=False, **settings):
         stage, tree = stage_for(project, **settings)
-        site = stage.set(stage.lend("secret" if secret else "agent"), tree, agent=agent, secret=secret)
+        site = stage.set(stage.lend("secret" if secret else "agent"), tree, agent=agent and Needs(agent), secret=secret)
         script = "\n".join(f"if ({command}) >&2; then echo '{name}'; fi" for name, command in tries.items())
         done = site.run(["bash", "-c", script], timeout=120, split=True)
         assert done.code == 0, done.errors
