@@ -130,7 +130,9 @@ class Scene:
     def start(self) -> subprocess.Popen[bytes]:
         with (self.folder / "said").open("wb") as said:
             streams = {"stdin": subprocess.DEVNULL, "stdout": said, "stderr": said}
-            return subprocess.Popen([TRUEGREEN, *self.args], cwd=self.root, env=self.env, process_group=0, **streams)
+            return subprocess.Popen(
+                [TRUEGREEN, *self.args], cwd=self.root, env=self.env, start_new_session=True, **streams
+            )
 
     def said(self) -> str:
         return (self.folder / "said").read_text()

@@ -1,0 +1,77 @@
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support.faults import RUN, fixed, run
+from support.moments import interfering
+from support.processes import eventually, working_in
+from support.project import TRUEGREEN
+
+import truegreen
+
+BENCHMARK = Path(__file__).parents[2] / "benchmarks/faults.py"
+HALF_WAY = r"os\.rename .*project/b\.txt'\)"
+
+
+def test_seeded_kills_leave_the_work_whole_and_can_be_resumed(bwrap):
+    options = ["--seed", "1", "--kills", "6", "--files", "16"]
+    done = subprocess.run([sys.executable, BENCHMARK, *options], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "6 kills" in done.stdout and done.stdout.endswith("\n0 failed\n")
+
+
+def test_a_kill_half_way_through_applying_is_told_and_finished(checkout):
+    before = checkout.state()
+    assert interfering(checkout, HALF_WAY, "kill -KILL $PPID", *RUN).returncode == -signal.SIGKILL
+    assert (checkout.read("a.txt"), checkout.read("b.txt")) == ("new\n", "old\n")
+    assert "truegreen" not in checkout.git("--no-optional-locks", "status", "--short")
+    assert "partly written" in checkout.json("show")["not_applied"]
+
+    checkout.write({"c.txt": "mine\n"})
+    assert "c.txt, so the change is in only 2 of its 5 files" in truegreen.resume(path=checkout.root).not_applied
+    assert checkout.read("c.txt") == "mine\n" and not (checkout.root / ".truegreen-part").exists()
+    checkout.write({"c.txt": "old\n"})
+    assert truegreen.resume(path=checkout.root).applied and checkout.state() == fixed(before)
+
+
+@pytest.mark.parametrize(("name", "code"), [("INT", 130), ("TERM", 143)])
+def test_a_signal_waits_until_every_file_is_in_place(checkout, name, code):
+    before = checkout.state()
+    done = interfering(checkout, HALF_WAY, f"kill -{name} $PPID", *RUN)
+    assert (done.returncode, checkout.state()) == (code, fixed(before))
+    assert f"interrupted; `truegreen resume {truegreen.resume(path=checkout.root).id}` carries on" in done.stderr
+
+
+def test_a_change_that_ignores_one_of_its_own_files_can_be_applied_again(checkout):
+    result = run(checkout, "echo new > c.txt; echo more >> notes.txt; echo notes.txt >> .gitignore", apply=False)
+    checkout.write({".gitignore": ".env\nnotes.txt\n"})  # as a kill after the first file leaves it
+    assert len(truegreen.apply(result.id)) == 3 and checkout.read("notes.txt") == "untracked\nmore\n"
+
+
+def test_work_that_has_a_snapshot_and_no_record_yet_is_saved(checkout):
+    assert interfering(checkout, r"open .*change\.patch", "kill -KILL $PPID", *RUN).returncode == -signal.SIGKILL
+    (saved,) = Path(truegreen.resume(path=checkout.root).record).glob("attempt-1/unfinished-*.patch")
+    assert "+new" in saved.read_text()
+
+
+def test_a_run_that_has_no_record_yet_does_not_advise_resuming(checkout):
+    done = interfering(checkout, "write-tree", "kill -TERM $PPID", *RUN)
+    assert (done.returncode, done.stderr) == (143, "truegreen: interrupted\n")
+
+
+@pytest.mark.parametrize("starter", ["agent", "filter"])
+def test_a_kill_leaves_neither_a_daemon_nor_a_git_behind(checkout, tmp_path, starter):
+    state, begun = os.environ["TRUEGREEN_HOME"], tmp_path / "begun"
+    stay = f"setsid env -i sh -c 'touch {begun}; exec sleep 100' & wait"
+    if starter == "filter":
+        checkout.write({".gitattributes": "a.txt filter=slow\n"}).git("config", "filter.slow.smudge", stay)
+    command = [TRUEGREEN, *RUN[:-1], stay if starter == "agent" else "true", "--sandbox", "off"]
+    with subprocess.Popen(command, cwd=checkout.root) as process:
+        try:
+            assert eventually(begun.exists) and working_in(state)
+        finally:
+            process.kill()
+    assert eventually(lambda: not working_in(state) and not working_in(tmp_path))
