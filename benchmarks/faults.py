@@ -3,7 +3,8 @@
     python benchmarks/faults.py [--seed N] [--kills N] [--jobs N] [--files N] [--sandbox both|require|off]
 
 A kill waits for the phase that it is aimed at, and then for a random share of the time that the phase took in an
-undisturbed run. The seed fixes those choices, but not the scheduler's, so the table counts where kills really landed.
+undisturbed run, or of the files to be written. The seed fixes those choices, but not the scheduler's, so the table
+counts where kills really landed.
 After each one the user's work must be whole, no process may be left, and carrying on must give the whole fix.
 """
 
@@ -122,6 +123,7 @@ class Scene:
         elif command == "verify":
             fix(self.root)
         self.before = contents(self.root)
+        self._pages = sorted(name for name in self.before if name.startswith("pages/"))
 
     def call(self, *args: str) -> subprocess.CompletedProcess[str]:
         options = {"cwd": self.root, "env": self.env, "timeout": PATIENCE}
@@ -157,6 +159,12 @@ class Scene:
             self.wait_for("applying", process)
         while not self.reached(phase) and process.poll() is None:
             time.sleep(0.0005 if phase in ("writing", "end") else 0.004)
+
+    def wait_for_page(self, share: float, process: subprocess.Popen[bytes]) -> None:
+        """Until that share of the pages is written. No clock is fine enough for this."""
+        page = self.root / self._pages[int(share * len(self._pages))]
+        while page.read_bytes().startswith(b"draft") and process.poll() is None:
+            time.sleep(0.0001)
 
     def survivors(self) -> list[str]:
         """The processes that stay on from this scene. They are ended, so that a failure leaves none either."""
@@ -208,12 +216,17 @@ class Trials:
             scene = Scene(self._folder / f"{kill.number}-{tries}", self._template, kill.command, kill.sandbox)
             with scene.start() as process:
                 scene.wait_for(kill.aim, process)
-                time.sleep(kill.share * self._lengths[kill.aim] / 4**tries)
+                if kill.aim == "writing":
+                    scene.wait_for_page(kill.share / 2 / 4**tries, process)
+                else:
+                    time.sleep(kill.share * self._lengths[kill.aim] / 4**tries)
                 if process.poll() is None:
                     # A terminal sends Ctrl-C to the whole foreground group.
                     (os.killpg if kill.how == "Ctrl-C" else os.kill)(process.pid, SIGNALS[kill.how])
+                too_late = scene.reached("end") or "EARNED" in scene.said()
                 process.wait(PATIENCE)
-            landing = self._examine(scene, kill, process.returncode) if process.returncode else None
+            missed = too_late and process.returncode == 0
+            landing = None if missed else self._examine(scene, kill, process.returncode)
             shutil.rmtree(scene.folder)
             if landing:
                 return landing

@@ -45,6 +45,21 @@ def test_a_signal_waits_until_every_file_is_in_place(checkout, name, code):
     assert f"interrupted; `truegreen resume {truegreen.resume(path=checkout.root).id}` carries on" in done.stderr
 
 
+def test_a_signal_that_lands_in_a_finalizer_is_not_lost(checkout):
+    script = """if True:
+        import signal, sys, weakref
+        from truegreen.cli import main
+
+        def hear(event, args):
+            if event == "open" and str(args[0]).endswith("agent.log"):
+                weakref.finalize(set(), signal.raise_signal, signal.SIGTERM)
+
+        sys.addaudithook(hear)
+        sys.exit(main())"""
+    command = [sys.executable, "-c", script, *RUN[:-1], "sleep 60"]
+    assert subprocess.run(command, cwd=checkout.root, timeout=300).returncode == 143
+
+
 def test_a_change_that_ignores_one_of_its_own_files_can_be_applied_again(checkout):
     result = run(checkout, "echo new > c.txt; echo more >> notes.txt; echo notes.txt >> .gitignore", apply=False)
     checkout.write({".gitignore": ".env\nnotes.txt\n"})  # as a kill after the first file leaves it

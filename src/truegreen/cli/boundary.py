@@ -53,6 +53,7 @@ def guarded(argv: list[str]) -> int:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, _terminate)
+    sys.unraisablehook = _repeat_lost_signal
     try:
         code = _dispatch(argv)
         sys.stdout.flush()
@@ -76,6 +77,17 @@ def _with_advice(message: str, error: BaseException) -> str:
 
 def _terminate(number: int, _: object) -> NoReturn:
     raise _Terminated(number)
+
+
+def _repeat_lost_signal(lost: sys.UnraisableHookArgs) -> None:
+    """Python drops what is raised while a finalizer runs, and the run would go on as if never told to stop."""
+    if not isinstance(lost.exc_value, KeyboardInterrupt):
+        sys.__unraisablehook__(lost)
+        return
+    import threading
+
+    number = lost.exc_value.args[0] if isinstance(lost.exc_value, _Terminated) else signal.SIGINT
+    threading.Timer(0.01, os.kill, (os.getpid(), number)).start()  # sent from here, it would be dropped again
 
 
 def _dispatch(argv: list[str]) -> int:

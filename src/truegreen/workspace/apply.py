@@ -31,7 +31,7 @@ def apply_change(store: Store, base: str, head: str) -> list[str]:
     """
     root = store.repo.root
     with locked(store.objects_dir.with_name("apply.lock"), wait=True):
-        remove(root / STAGING)
+        _clear(root / STAGING)
         files = store.change(base, head).files
         seen = {file.path: _stamp(root / file.path) for file in files}
         now = store.working_tree(including=[file.path for file in files if _is_plain(root, file.path)])
@@ -50,7 +50,7 @@ def apply_change(store: Store, base: str, head: str) -> list[str]:
                         _place(file, ready, root, seen[file.path])
                         placed.append(file)
                     _drop_empty_folders(root, files)
-                    remove(root / STAGING)
+                    _clear(root / STAGING)
         except (ApplyError, DiskFullError, GitError, OSError) as error:
             state = f"the change is in only {len(placed)} of its {count(len(files), 'file')}"
             raise ApplyError(f"{explain(error)}, so {state if placed else 'nothing was written'}") from error
@@ -125,7 +125,14 @@ def _staged(store: Store, base: str, head: str, due: Sequence[FileChange]) -> It
         yield ready
     finally:
         with uninterrupted():
-            remove(root / STAGING)
+            _clear(root / STAGING)
+
+
+def _clear(staging: Path) -> None:
+    """Its ignore file goes last."""
+    for path in () if staging.is_symlink() else staging.glob("[!.]*"):
+        remove(path)
+    remove(staging)
 
 
 def _finish(new: Path, target: Path, old_blob: bytes | None) -> None:
