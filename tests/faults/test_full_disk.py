@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.faults import RUN
+from support.faults import RUN, run
 from support.project import TRUEGREEN
 
 HERE = Path(__file__).parent
@@ -60,3 +60,25 @@ def test_clean_makes_room_on_a_full_disk_and_keeps_the_agents_work(on_a_small_di
     said = on_a_small_disk("sh", "-c", script, "sh", TRUEGREEN, *RUN[:-1], agent, "--sandbox", "off", cwd=checkout.root)
     assert "is full; `truegreen resume " in said and "exit 2" in said
     assert "+precious" in said and "\ncopies\n" not in said
+
+
+def test_clean_keeps_work_that_it_has_no_room_to_save_and_drops_what_git_began(on_a_small_disk, checkout, tmp_path):
+    script = f"""
+        export TRUEGREEN_HOME={tmp_path}/disk/state
+        "$@" 2>&1; "$1" clean; find $TRUEGREEN_HOME -size +100k"""
+    command = [TRUEGREEN, *RUN[:-1], "head -c 2500000 /dev/urandom > large.bin", "--sandbox", "off"]
+    said = on_a_small_disk("sh", "-c", script, "sh", *command, cwd=checkout.root)
+    assert "is full" in said and "could not be saved" in said
+    assert "project/large.bin" in said and "/objects/" not in said
+
+
+@pytest.mark.parametrize("mount", ["--bind", "--ro-bind"])
+def test_a_folder_on_another_disk_gets_its_files_or_else_none_is_written(bwrap, checkout, mount):
+    before, old = checkout.state(), checkout.root / "old"
+    run(checkout, "echo new | tee c.txt old/file", apply=False)
+    words = [*bwrap, "--bind", "/", "/", "--dev", "/dev", mount, old, old, "--", TRUEGREEN, "apply"]
+    done = subprocess.run(words, cwd=checkout.root, capture_output=True, text=True, timeout=300)
+    if mount == "--bind":
+        assert checkout.state() == before | {"c.txt": b"new\n", "old/file": b"new\n"}, done.stderr
+    else:
+        assert checkout.state() == before and f"may not write to {old}, so nothing was written" in done.stderr

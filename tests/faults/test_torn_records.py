@@ -34,6 +34,16 @@ def test_a_torn_attempt_is_named_and_its_patch_still_applies(checkout):
     assert checkout.state() == fixed(before)
 
 
+def test_an_emptied_snapshot_does_not_stop_the_next_run(checkout):
+    run(checkout, max_time=0.001)
+    for path in Path(os.environ["TRUEGREEN_HOME"]).glob("projects/*/objects/??/*"):
+        path.unlink()
+        path.touch()
+    done = checkout.truegreen("resume", "--max-time", 600)
+    assert done.returncode == 2 and "start a new run" in done.stderr
+    assert run(checkout).applied
+
+
 @pytest.mark.parametrize("names", [("base.json", "claim.json", "alternates", "origin"), ("index",)])
 def test_what_can_be_made_again_does_not_stop_a_resume(checkout, names):
     before, state = checkout.state(), Path(os.environ["TRUEGREEN_HOME"])

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import TracebackType
 
-from truegreen.errors import TruegreenError, UsageError
+from truegreen.errors import GitError, TruegreenError, UsageError
 from truegreen.workspace.copies import Copy
 from truegreen.workspace.disk import locked, remove, state_home
 from truegreen.workspace.git import Repo
@@ -48,6 +48,8 @@ class Workspace:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, at: TracebackType | None) -> None:
+        if isinstance(error, GitError) and _drop_empty_objects(self.store):
+            error.add_note("a crash had emptied part of a snapshot, which is now removed; start a new run")
         self._stack.__exit__(kind, error, at)
 
     def on_close(self, action: Callable[[], None]) -> None:
@@ -62,6 +64,23 @@ class Workspace:
                     self._stack.push(trial.pop_all())
                     return Copy(self.store, slot)
         raise AssertionError
+
+
+def _drop_empty_objects(store: Store) -> bool:
+    """A power cut can leave them. Git never writes an object that seems to be there, so every later run would fail."""
+    dropped = False
+    for path in store.objects_dir.glob("??/*"):
+        with contextlib.suppress(OSError):
+            if not path.name.startswith("tmp_") and not path.stat().st_size:
+                path.unlink()
+                dropped = True
+    return dropped
+
+
+def _drop_unfinished_objects(home: Path) -> None:
+    """Git leaves them when it is killed or the disk is full."""
+    for path in (*home.glob("objects/tmp_*"), *home.glob("objects/*/tmp_*")):
+        remove(path)
 
 
 def homes() -> Iterator[tuple[Path, Path]]:
@@ -88,11 +107,13 @@ def clear(root: Path, *, snapshots: bool) -> bool:
         for slot in home.glob("copies/*"):  # these first, since on a full disk saving needs the room
             if not (slot / "claim.json").exists():
                 remove(slot)
+        _drop_unfinished_objects(home)
         for claim in home.glob("copies/*/claim.json"):
             try:
                 with contextlib.closing(Store(Repo.find(root), home)) as store:
                     Copy(store, claim.parent).rescue()
             except (TruegreenError, OSError):
+                _drop_unfinished_objects(home)
                 if not snapshots:
                     return False  # the repository is gone or the disk is full, so the copy is all there is of that work
         for path in [home] if snapshots else [home / "copies", home / "results", *home.glob("index-*")]:
