@@ -42,11 +42,6 @@ class Stage(NamedTuple):
         return cls(workspace, workspace.store.commit(tree, commit), ignored, folder, settings, guard)
 
     @property
-    def confined(self) -> bool:
-        """Whether commands run in a sandbox. Without one, nothing stops them from reading what is `hidden`."""
-        return self.guard.lack is None
-
-    @property
     def isolated(self) -> bool:
         """Whether copies have a history of one commit, and the user's checkout is out of their sight."""
         return self.settings.sealed or bool(self.hidden)
