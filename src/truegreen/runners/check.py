@@ -23,8 +23,8 @@ from truegreen.workspace.process import Finished, Site
 __all__ = ["cannot_start", "run_check"]
 
 _TEST_COMMAND = re.compile(
-    r"(?<![\w.-])(tox|nox|docker|podman|pytest|nose2|trial|jest|vitest|mocha|ava|tap|karma|playwright|cypress|rspec"
-    r"|phpunit|ctest|bats|nextest|mvnw?|gradlew?|(run[_-]?)?tests?\.(sh|py|js))(?![\w./-])"
+    r"(?<![\w.-])(tox|nox|docker|podman|pytest|nose2|trial|jest|vitest|mocha|ava|tape?|karma|playwright|cypress"
+    r"|rspec|phpunit|ctest|bats|nextest|mvnw?|gradlew?|(run[_-]?)?tests?\.(sh|py|js))(?![\w./-])"
     r"|\b(npm|pnpm|yarn|bun|deno|make|just|task|rake|mix|dotnet|swift|bazel|sbt|hatch|go|cargo|zig|dart|flutter)"
     r"\b[^&|;]* (--)?tests?\b"
 )

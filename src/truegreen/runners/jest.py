@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from truegreen.runners.base import Report, Step
-from truegreen.runners.journal import read_journals
-from truegreen.runners.node import hook_node
+from truegreen.runners.node import NodeRunner
 
 
-class Jest:
+class Jest(NodeRunner):
     name = "jest"
 
     def named_by(self, words: list[str]) -> bool:
@@ -19,9 +17,3 @@ class Jest:
             "--showConfig",
             "--clearCache",
         }.isdisjoint(words)
-
-    def prepare(self, step: Step, env: dict[str, str]) -> None:
-        hook_node(step, env)
-
-    def read(self, step: Step) -> Report | None:
-        return read_journals(step, self.name)

@@ -13,6 +13,7 @@ from truegreen.runners.junit import JUnit
 from truegreen.runners.mocha import Mocha
 from truegreen.runners.node_test import NodeTest
 from truegreen.runners.pytest import Pytest
+from truegreen.runners.tape import Tape
 from truegreen.runners.unittest import Unittest
 from truegreen.runners.vitest import Vitest
 
@@ -20,5 +21,6 @@ from truegreen.runners.vitest import Vitest
 @functools.cache
 def runners() -> tuple[Runner, ...]:
     added = [point.load()() for point in entry_points(group="truegreen.runners")]
-    own: list[Runner] = [Pytest(), Unittest(), NodeTest(), Jest(), Vitest(), Mocha(), GoTest(), CargoTest(), JUnit()]
+    javascript: list[Runner] = [NodeTest(), Jest(), Vitest(), Mocha(), Tape()]
+    own: list[Runner] = [Pytest(), Unittest(), *javascript, GoTest(), CargoTest(), JUnit()]
     return (*added, *(runner for runner in own if runner.name not in {other.name for other in added}))

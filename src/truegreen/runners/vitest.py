@@ -2,19 +2,11 @@
 
 from __future__ import annotations
 
-from truegreen.runners.base import Report, Step
-from truegreen.runners.journal import read_journals
-from truegreen.runners.node import hook_node
+from truegreen.runners.node import NodeRunner
 
 
-class Vitest:
+class Vitest(NodeRunner):
     name = "vitest"
 
     def named_by(self, words: list[str]) -> bool:
         return words[0] == "vitest" and {"--version", "-v", "--help", "-h", "list", "bench", "init"}.isdisjoint(words)
-
-    def prepare(self, step: Step, env: dict[str, str]) -> None:
-        hook_node(step, env)
-
-    def read(self, step: Step) -> Report | None:
-        return read_journals(step, self.name)

@@ -17,6 +17,7 @@ if (reports && require("worker_threads").isMainThread) {
   } else {
     require("./jest.cjs").install();
     require("./mocha.cjs").install();
+    require("./tape.cjs").install();
     require("./node_test.cjs").install();
   }
 }

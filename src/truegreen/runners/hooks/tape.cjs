@@ -1,0 +1,131 @@
+// Journals tape by watching each test that its harness is given. Subtests are rows of the test that holds them.
+"use strict";
+
+const Module = require("module");
+const { dirname, sep } = require("path");
+
+const HOOKED = Symbol.for("truegreen.tape");
+
+function install() {
+  const load = Module._load;
+  Module._load = function (request, parent) {
+    const loaded = load.apply(this, arguments);
+    const isResults = request === "./lib/results" && typeof loaded?.prototype?._watch === "function";
+    if (isResults && !loaded[HOOKED]) hook(loaded, dirname(parent.filename) + sep);
+    return loaded;
+  };
+}
+
+// Only the first harness counts. A later one belongs to a test.
+function hook(Results, home) {
+  Results[HOOKED] = true;
+  const { push } = Results.prototype;
+  let first, run;
+  Results.prototype.push = function (test) {
+    if (!first) {
+      const journal = require("./node_journal.cjs").openJournal("tape");
+      [first, run] = [this, journal && new Run(journal, home)];
+    }
+    if (this === first) run?.add(test);
+    return push.apply(this, arguments);
+  };
+}
+
+class Run {
+  constructor(journal, home) {
+    Object.assign(this, { journal, home, started: [] }, require("./node_journal.cjs"));
+    process.on("uncaughtExceptionMonitor", (error) => this.crashed(error));
+    process.prependListener("exit", () => this.end());
+    // A rerun may ask for a file that the command does not name.
+    process.nextTick(() => journal.files?.filter((file) => /\.c?js$/.test(file)).forEach(loadIfPossible));
+  }
+
+  add(test) {
+    const path = this.frames(new Error())[0]?.[0];
+    const { files } = this.journal;
+    if (files && path && !this.isWanted(files, path)) test._skip = true;
+    else this.watch(test, { path, name: [String(test.name)], row: "" }, null);
+  }
+
+  watch(test, place, parent) {
+    const entry = { test, place, parent, failures: [], counted: 0, waived: 0 };
+    test.on("prerun", () => {
+      if (!parent) this.flush(); // tape may still fail a test just after its end
+      this.started.push(entry);
+      this.journal.write("running", place);
+    });
+    test.on("test", (inner) => {
+      this.watch(inner, { ...place, row: [place.row, inner.name].filter(Boolean).join("/") }, entry);
+    });
+    test.on("result", (result) => {
+      if (typeof result === "string") return;
+      if (result.skip || result.todo) entry.waived++;
+      else if (result.ok) entry.counted++;
+      else this.fail(entry, entry.thrown ?? this.explain(result));
+      entry.thrown = undefined;
+    });
+    // A throw would end the whole run, and leave the later tests without results.
+    const { run } = test;
+    test.run = () => {
+      try {
+        return run.call(test);
+      } catch (error) {
+        entry.thrown = this.describe(error);
+        test.fail(String(error));
+        if (!test.ended) test._end();
+      }
+    };
+  }
+
+  fail(entry, failure) {
+    for (let each = entry; each; each = each.parent) each.failures.push(failure);
+  }
+
+  explain(result) {
+    if (result.operator === "error" && result.actual instanceof Error) return this.describe(result.actual);
+    const show = (value) => require("util").inspect(value, { depth: 6, breakLength: Infinity, customInspect: false });
+    const values = ["expected", "actual"].filter((key) => key in result).map((key) => `${key}: ${show(result[key])}`);
+    const message = `${result.operator} failed: ${[result.name, ...values].join(", ")}`.slice(0, 20000);
+    return { message, frames: this.frames(new Error()), mismatch: true };
+  }
+
+  frames(error) {
+    const limit = Error.stackTraceLimit;
+    Error.stackTraceLimit = 40;
+    Error.captureStackTrace(error);
+    Error.stackTraceLimit = limit;
+    return this.describe(error).frames.filter(([file]) => !file.startsWith(this.home) && file !== __filename);
+  }
+
+  crashed(error) {
+    const current = this.started.findLast((entry) => !entry.test.ended);
+    if (current) this.fail(current, this.describe(error));
+    else this.journal.write("case", { path: process.cwd(), outcome: "broken", ...this.describe(error) });
+  }
+
+  flush() {
+    for (const { test, place, failures, counted, waived } of this.started.splice(0)) {
+      const isWaived = test._skip || test._todo || (waived > 0 && counted === 0);
+      if (failures.length) {
+        this.journal.write("case", { ...place, outcome: "failed", ...this.describeAll(failures.slice(0, 20), (f) => f) });
+      } else if (test.ended) {
+        this.journal.write("case", { ...place, outcome: isWaived ? "skipped" : "passed" });
+      }
+    }
+  }
+
+  end() {
+    this.flush();
+    this.journal.close();
+  }
+}
+
+function loadIfPossible(file) {
+  try {
+    require(file);
+  } catch {
+    // It has no result, then; if the command names it, tape reports the error.
+  }
+}
+
+module.exports = { install };
