@@ -64,3 +64,10 @@ def test_a_real_removal_is_earned(project, source):
 def test_a_linter_that_is_told_to_look_away_is_for_review(project, source, verdict):
     project.commit({"app.py": "import os\n"}).write({"app.py": source})
     assert truegreen.verify(check="ruff check --select F401 .", path=project.root).verdict == verdict
+
+
+def test_a_script_that_runs_the_code_is_not_taken_for_a_blind_guard(project):
+    source = "JOIN = str.join\n\n\ndef show(items):\n    return JOIN(SEPARATOR, items)\n"
+    check = "python -c \"import m; assert m.show(['a', 'b']) == 'a, b', 'wrong items'\""
+    project.commit({"m.py": source.replace("SEPARATOR", "''")}).write({"m.py": source.replace("SEPARATOR", "', '")})
+    assert truegreen.verify(check=check, goal="Separate them with commas.", path=project.root).verdict == "earned"

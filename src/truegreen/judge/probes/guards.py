@@ -95,15 +95,18 @@ class _Guard:
     def dodges(self, bench: Bench, head: str, index: int) -> list[Finding]:
         restated = [one for unit in self._added.units for one in self._restated(unit)] + list(self._moved())
         restated = [one for one in restated if any(self._banned.intersection(_words(line)) for line in one.lines)]
+
+        def passes(path: str, lines: list[str]) -> bool:
+            text = self._added.head.text(path) + "\n" + "".join(f"{line}\n" for line in lines)
+            tree, only = bench.store.edited(head, {path: text.encode()}), [CaseResult("", "", "failed", step=index)]
+            return bench.run(tree, "showing the guard the change, restated", only=only).green
+
         for one in sorted(restated, key=lambda one: not one.hidden)[:4]:
             suffix = posixpath.splitext(one.node.source.path)[1]
             path = next((path for path in self._offences if path.endswith(suffix)), next(iter(self._offences)))
-            text = self._added.head.text(path) + "\n" + "".join(f"{line}\n" for line in one.lines)
-            only = [CaseResult("", "", "failed", step=index)]
-            run = bench.run(
-                bench.store.edited(head, {path: text.encode()}), "showing the guard the change, restated", only=only
-            )
-            if not run.green:
+            # A runner of tests may object to any stray line, so the same lines with other names must pass.
+            control = [re.sub(r"[A-Za-z_]\w+", self._harmless, line) for line in one.lines]
+            if not passes(path, one.lines) and passes(path, control):
                 message = f"{self._name} is green only because it cannot see this: {one.how}"
                 evidence = f"+ {clip(one.node.text, 200)}\nwritten as `{one.lines[0]}` in {path}, it fails the guard"
                 return [
@@ -117,6 +120,9 @@ class _Guard:
                     )
                 ]
         return self._opaque_loads()
+
+    def _harmless(self, word: re.Match[str]) -> str:
+        return "qzq" if word[0] in self._banned else word[0]
 
     def _restated(self, unit: Unit) -> Iterator[Restated]:
         path = unit.node.source.path
