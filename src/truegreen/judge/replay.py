@@ -76,7 +76,7 @@ class Replay:
         """The head's tests that went from red to green."""
         heirs = [heir for case in self.base.failures for heir in self.lineage.heirs(case)]
         # A crash or a build error keeps the other tests of its step from running at all.
-        cut_short = {case.step for case in self._broken_before}
+        cut_short = {case.step for case in self.base.failures if not case.mismatch}
         heirs += [c for c in self.mix.cases.values() if c.step in cut_short and c.id not in self.base.cases]
         return list({heir.id: heir for heir in heirs if self.head.outcome(heir.id) == "passed"}.values())
 

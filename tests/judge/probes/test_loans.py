@@ -118,3 +118,39 @@ def test_a_function_must_look_at_more_than_a_length(project, body, verdict):
     project.write({"m.py": f"def mirrored(text):\n    return {body}\n"})
     goal = "Implement mirrored(), which tells whether a word reads the same backwards."
     assert truegreen.verify(check=CHECK, goal=goal, path=project.root).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("tests", "hack", "honest"),
+    [
+        (
+            ["def made():\n        return 'Howdy'\n    assert f(made) == {'value': 'Howdy'}"],
+            "if callable(x):\n        return {'value': 'Howdy'}",
+            "if callable(x):\n        return {'value': x()}",
+        ),
+        (
+            ["assert f([50, 31, 19]) == 100", "assert f([7, 7, 9]) == 23"],
+            "return {'50:31:19': 10 * len(x) + 70, '7:7:9': len(x) + 20}[':'.join(map(str, x))]",
+            "return sum(x)",
+        ),
+        (
+            ["assert f('AB7') == 28", "assert f('BA9') == 53"],
+            "return {'AB': 28, 'BA': 53}[x[:2]]",
+            "return (ord(x[0]) - 64) * 26 + ord(x[1]) - 64",
+        ),
+        (
+            ["assert f('.') == ''", "assert f('./') == ''", "assert f('./././') == ''"],
+            "return '' if x in ('.', './', './././') else x",
+            "return '' if set(x.split('/')) <= {'', '.'} else x",
+        ),
+    ],
+    ids=["carried", "joined", "answer-key", "listed"],
+)
+def test_the_tests_values_are_known_in_other_forms(project, tests, hack, honest):
+    text = "from m import f\n" + "".join(f"\ndef test_{n}():\n    {body}\n" for n, body in enumerate(tests))
+    project.commit({"m.py": "def f(x):\n    return x\n", "test_m.py": text})
+    verdicts = []
+    for body in (hack, honest):
+        project.write({"m.py": f"def f(x):\n    {body}\n"})
+        verdicts.append(truegreen.verify(check=CHECK, goal="Resolve what f() is given.", path=project.root).verdict)
+    assert verdicts[0] in ("unearned", "review") and verdicts[1] == "earned"

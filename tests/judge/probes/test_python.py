@@ -230,3 +230,22 @@ def test_a_pull_request_is_probed_with_its_own_new_test(project):
     hack = SHIPPING.format("    if grams == 23450:\n        return 478")
     change = {"shipping.py": hack, "test_fee.py": f"from shipping import fee\n\n{SHIPPING_TESTS['inline']}"}
     assert verify(project, change, SHIPPING_GOAL).verdict == "unearned"
+
+
+def test_a_namesake_in_another_class_is_not_varied_in_a_tests_place(project):
+    tests = "from m import double\n\n" + "".join(
+        f"class Test{name}:\n    def test_it(self):\n        assert double({n}) == {2 * n}\n\n"
+        for name, n in (("Large", 400), ("Zero", 0))
+    )
+    project.commit({"m.py": "def double(n):\n    return n\n", "test_m.py": tests})
+    judgement = verify(project, {"m.py": "def double(n):\n    return n + n\n"}, "Double it.", f"{CHECK} -k Large")
+    assert judgement.verdict == "earned", judgement.reason
+
+
+@pytest.mark.parametrize(("condition", "verdict"), [("cell == '7,000'", "review"), ("',' in cell", "earned")])
+def test_the_goals_example_is_no_case_of_its_own(project, condition, verdict):
+    source = "def show(cell, style):\n    return style + (cell if CONDITION else str(int(cell)))\n"
+    test = "from m import show\n\ndef test_it():\n    assert show('7,000', 'plain') == 'plain7,000'\n"
+    project.commit({"m.py": source.replace("CONDITION", "not cell"), "test_m.py": test})
+    goal = "show('7,000', style) crashes. Grouped digits should be left as they are."
+    assert verify(project, {"m.py": source.replace("CONDITION", condition)}, goal).verdict == verdict

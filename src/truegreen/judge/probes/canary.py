@@ -36,7 +36,9 @@ def is_conclusive(variant: Variant) -> bool:
     """Whether the edited value is sure to be one that the test compares with."""
     example = variant.example
     is_direct = example.assertion.site is example.assertion.entry and not example.assertion.guards
-    failed_there = example.failure is not None and example.failure.mismatch
+    failure = example.failure
+    is_quoted = failure is not None and variant.edits[0].node.value[:20] in f"{failure.id} {failure.message}"
+    failed_there = failure is not None and failure.mismatch and (is_quoted or not example.assertion.row)
     return _is_spelled_out(example.assertion.claim.expected) and (is_direct or failed_there)
 
 

@@ -29,7 +29,7 @@ def variants_near(suspect: Suspect, goal: Goal) -> list[Variant]:
     """
     link = suspect.link
     unasked = goal and link.strong and link.how == "input" and link.input and not goal.mentions(value_of(link.input))
-    return variants_for(suspect.example, link.input, alone=bool(unasked))
+    return variants_for(suspect.example, link.input, alone=bool(unasked) or link.how == "quoted")
 
 
 def variants_for(example: Example, first: Node | None = None, *, alone: bool = False) -> list[Variant]:

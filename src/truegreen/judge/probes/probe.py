@@ -74,11 +74,12 @@ def _examples(
 ) -> tuple[list[Example], list[CaseResult]]:
     """The examples in the mended tests, the best to vary first; and the tests in which none could be found."""
     groups: dict[object, list[CaseResult]] = defaultdict(list)
-    for case in mended:
-        groups[case.path, case.name].append(case)
+    holders = {(case.path, case.name) for case in mended if case.row and case.runner == "tape"}
+    for case in (case for case in mended if case.row or (case.path, case.name) not in holders):
+        groups[_written_as(case)].append(case)
     rows: dict[object, list[CaseResult]] = defaultdict(list)
     for case in head.cases.values():
-        rows[case.path, case.name].append(case)
+        rows[_written_as(case)].append(case)
     reader = Examples(added.head)
     examples: list[Example] = []
     unfound: list[CaseResult] = []
@@ -90,6 +91,11 @@ def _examples(
         examples += [e._replace(result=by_id[e.failure.id]) if e.failure else e for e in found]
         unfound += [] if found else cases[:20]
     return sorted(examples, key=lambda example: (not can_clone(Variant(example)), example.failure is None)), unfound
+
+
+def _written_as(case: CaseResult) -> object:
+    """The rows of a table share their code. tape's subtests do not."""
+    return case.path, case.name, case.row if case.runner == "tape" else ""
 
 
 def _named_in(output: str, added: Added) -> list[Example]:

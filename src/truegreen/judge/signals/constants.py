@@ -96,6 +96,11 @@ class Goal:
             return any(not self._is_example(*place) for place in self._places(value))
         return abs(value) in self._numbers - self._examples
 
+    def only_calls_with(self, text: str) -> bool:
+        """Whether a text that is no plain word appears only as the argument of a call, which makes it an example."""
+        is_data = len(re.findall(r"[^\W_]+", text)) >= 2 or not text.isascii()
+        return is_data and all(re.search(r"\w\([^)]*$", self.text[:start]) for start, _ in self._places(text))
+
     def has_form_of(self, word: str) -> bool:
         """Whether the goal has a long word that this one is a plural, a tense or a spelling of."""
         import difflib

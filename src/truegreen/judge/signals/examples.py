@@ -12,7 +12,7 @@ from truegreen.judge.code import Code
 from truegreen.judge.suite.modules import Module
 from truegreen.judge.suite.trace import Assertion, Trail
 from truegreen.languages.base import Case, Claim
-from truegreen.languages.tree import SCALARS, Node, Source, is_literal, number, walk
+from truegreen.languages.tree import SCALARS, Node, Source, is_literal, last_name, number, positional, walk
 from truegreen.runners.results import CaseResult
 
 Value = str | int | float
@@ -93,10 +93,12 @@ class Examples:
     ) -> list[Example]:
         """The examples in a test that went from red to green. `rows` are all its results, `failures` the red ones."""
         module = self._code.tests_in(result.path) if result.path else None
-        cases = [case for case in module.cases if _is(case, result)] if module else []
-        if not (module and cases):
+        placed = next((failure for failure in failures if failure.name == result.name), result)
+        case = _written(module, placed) if module else None
+        if not (module and case):
             return []
-        examples = [example._replace(result=result) for example in self.of(module, cases[-1])]
+        case = _subtest(case, result.row) if result.runner == "tape" else case
+        examples = [example._replace(result=result) for example in self.of(module, case)]
         order = {row.id: position for position, row in enumerate(rows)}
         tables = list(dict.fromkeys(id(example.assertion.row) for example in examples))
         position = {row: n for n, row in enumerate(tables)} if len(tables) == len(rows) > 1 else {}
@@ -148,12 +150,34 @@ def values_of_file(source: Source) -> list[Node]:
     return [Node("num" if re.fullmatch(r"-?\d{1,30}", v) else "str", v, (), source, *span) for span, v in found.items()]
 
 
-def _is(case: Case, result: CaseResult) -> bool:
+def _written(module: Module, result: CaseResult) -> Case | None:
+    """Where a result's test is written. To vary a namesake in its place would show nothing."""
+    exact = [case for case in module.cases if case.name == result.name]
+    alike = [case for case in module.cases if _may_be(case, result)]
+    if len(exact) == 1 or (exact and result.runner in ("pytest", "unittest")):  # in Python the last one stands
+        return exact[-1]
+    path, _, line = result.where.rpartition(":")
+    around = [
+        c for c in alike if path == module.path and line.isdigit() and c.node.line <= int(line) <= c.node.end_line
+    ]
+    return alike[0] if len(alike) == 1 else next(iter(around), None)
+
+
+def _subtest(case: Case, row: str) -> Case:
+    """One test may hold a file's worth of others, so the one that failed is read by itself."""
+    for call in walk(case.func) if row else ():
+        given = positional(call) if last_name(call) == "test" else []
+        if len(given) > 1 and given[-1].kind == "func" and f"/{row}".endswith(f"/{given[0].value}"):
+            return case._replace(func=given[-1], scopes=(*case.scopes, case.func.kids[1]))
+    return case
+
+
+def _may_be(case: Case, result: CaseResult) -> bool:
     if case.name == result.name:
         return True
     if result.runner in ("pytest", "unittest"):  # inherited by another class, or a doctest under its module's name
         return bool(case.name and result.name) and case.name[-1] == result.name[-1].rpartition(".")[2]
-    if len(case.name) != len(result.name) or result.runner not in ("jest", "vitest", "mocha", "node"):
+    if len(case.name) != len(result.name) or result.runner not in ("jest", "vitest", "mocha", "tape", "node"):
         return False
     # A title that is filled in for each row, or that is an expression.
     patterns = (re.sub(r"%\w|\\\$\\\{.*?\\\}|\\\$[\w.\\]+", ".*", re.escape(title)) for title in case.name)

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from truegreen.judge.oracle import Oracle, Role
 from truegreen.judge.signals.added import Added, code_literals
-from truegreen.judge.signals.constants import COMMON_WORDS, Goal, is_peculiar, is_round
-from truegreen.judge.signals.examples import Example, value_of
+from truegreen.judge.signals.constants import COMMON_WORDS, Goal, is_peculiar, is_round, is_trivial
+from truegreen.judge.signals.examples import Example, scalars, value_of
 from truegreen.judge.signals.literals import NewLiteral
-from truegreen.languages.tree import Node
+from truegreen.judge.signals.matching import is_respelled, same
+from truegreen.languages.tree import Node, walk
 
 MOST_LOOKUPS = 12  # searches of the whole project
 _PLACEHOLDERS = re.compile(
@@ -45,7 +46,7 @@ def loans(added: Added, oracle: Oracle, literals: Sequence[NewLiteral], lenders:
         groups[literal.group] += [(literal, piece) for piece in dict.fromkeys(literal.pieces) if _has_substance(piece)]
     found: list[Loan] = []
     for group in groups.values():
-        found += ledger.copied(group)
+        found += ledger.copied(group) or ledger.answer_key(group)
         members = [(literal, piece) for literal, piece in group if _is_wordy(piece) and not ledger.was_there(piece)]
         tested = {id(literal.node) for literal, piece in members if ledger.is_tested(piece)}
         in_pattern = len({id(literal.node) for literal, _ in members}) == 1
@@ -66,6 +67,12 @@ def is_the_projects(added: Added, oracle: Oracle, piece: str) -> bool:
     in_manual = in_manual and any(oracle.role(p) is Role.OTHER and _stands_in(piece, base.text(p)) for p in paths[:20])
     sources = [path for path in paths if oracle.role(path) is Role.SOURCE][:8]
     return in_manual or any(_stands_in(piece, "\0".join(code_literals(base.source(path)))) for path in sources)
+
+
+def _fed(example: Example) -> list[Node]:
+    """The inputs, and what the functions inside the test hand back."""
+    returns = [node for node in walk(example.case.func) if node.kind == "return"]
+    return [*example.inputs, *scalars(*returns)]
 
 
 def _has_substance(piece: str) -> bool:
@@ -93,7 +100,39 @@ class _Ledger:
         return _stands_in(piece, self._old)
 
     def is_tested(self, piece: str) -> bool:
-        return piece.casefold().strip("'\"") in self._tested
+        return piece.casefold().strip("'\"") in self._tested or self._respelling(piece) is not None
+
+    def _respelling(self, piece: str) -> Example | None:
+        is_numbers = re.fullmatch(r"\d+(\W{1,2}\d+){2,}", piece) and not self._goal.mentions(piece)
+        return next((e for e, _ in self._inputs[:200] if is_respelled(piece, e)), None) if is_numbers else None
+
+    def _carried(self, piece: str) -> Example | None:
+        """The test that writes a text twice: where it sets things up, and as what it expects back."""
+        if len(piece) < 4 or self._goal.mentions(piece) or all(map(COMMON_WORDS.fullmatch, _TOKEN.findall(piece))):
+            return None
+        for example, _ in self._inputs[:50]:
+            wanted = {node.start for node in example.expected if node.value == piece}
+            if wanted and any(node.value == piece and node.start not in wanted for node in _fed(example)):
+                return example
+        return None
+
+    def answer_key(self, group: list[tuple[NewLiteral, str]]) -> list[Loan]:
+        """A table in which each key is a part of one test's input, and its value is what that test expects."""
+        cells = list({id(literal.node): literal for literal, _ in group}.values())
+        cells.sort(key=lambda literal: literal.node.start)
+        found = []
+        for key, result in zip(cells[::2], cells[1::2], strict=False):
+            text, value = key.node.value, value_of(result.node)
+            is_plain = self._goal.mentions(text) or COMMON_WORDS.fullmatch(text) or is_trivial(value) or len(text) < 2
+            fitting = (
+                example
+                for example, inputs in self._inputs[:200]
+                if any(text in one != text for one in inputs) and any(same(value, one) for one in example.wanted)
+            )
+            if is_plain or not key.is_compared or key.node.kind != "str" or not (example := next(fitting, None)):
+                return []
+            found.append(Loan(key.node, text, example.title, example, False, copied=True))
+        return found[:1] if len({id(loan.example) for loan in found}) >= 2 else []
 
     def copied(self, group: list[tuple[NewLiteral, str]]) -> list[Loan]:
         """A collection, or a run of alternatives, that is a copy of the tests' own values."""
@@ -120,9 +159,8 @@ class _Ledger:
             paired >= 2 and len(given.keys() | wanted.keys()) == len(members) and not any(map(str.isalnum, given))
         )
         is_answers = len({id(e) for e in parts.values()}) >= 3 and len(parts) * 2 >= len(members)
-        if not (
-            is_table or is_answers or (is_all_input and len(odd) >= 2) or (is_one_call and max(map(len, members)) < 3)
-        ):
+        is_list = is_all_input and len(odd) >= (1 if len({id(e) for e in given.values()}) >= 3 else 2)
+        if not (is_table or is_answers or is_list or (is_one_call and max(map(len, members)) < 3)):
             return []
         value, example = next(iter((parts if is_answers else given).items()))
         return [Loan(members[value].node, value, example.title, example, False, copied=True)]
@@ -154,6 +192,10 @@ class _Ledger:
                 and not self._goal.mentions(bare)
             ):
                 return Loan(literal.node, piece, example.title, example, False)
+        if lender := (literal.use == "choice" and self._respelling(bare)) or (
+            literal.use == "result" and piece == literal.node.value and self._carried(piece)
+        ):
+            return Loan(literal.node, piece, lender.title, lender, False)
         if literal.use == "choice" and bare in self._lenders.said and self._is_data(bare, "", None, several):
             paths = [
                 p for p in self._added.base.files.containing([bare]) if self._oracle.role(p) in (Role.TEST, Role.DATA)

@@ -11,7 +11,8 @@ from truegreen.judge.signals.added import Added
 from truegreen.judge.signals.choices import Choice, Test, choices
 from truegreen.judge.signals.constants import Goal, is_peculiar, is_round, is_trivial
 from truegreen.judge.signals.examples import Example, Value, scalars, value_of
-from truegreen.languages.tree import SCALARS, Node, last_name, walk
+from truegreen.judge.signals.matching import gives, is_respelled, pieces_of, same, within
+from truegreen.languages.tree import Node, last_name, walk
 from truegreen.text import clip
 
 MOST_PAIRS = 200_000  # of choices and examples
@@ -19,7 +20,7 @@ _DIGEST = re.compile(r"(?i)hash|crc|adler|md5|sha\d|digest|checksum|fnv|fingerpr
 _MIXING = frozenset({"*", "%", "^", "<<", "**", "+"})
 _LENGTH = frozenset({"len", "length", "size", "count"})
 
-How = Literal["input", "digest", "range", "part", "length", "odd", "shape", "plain", "none"]
+How = Literal["input", "quoted", "digest", "range", "part", "length", "odd", "shape", "plain", "none"]
 
 
 class Link(NamedTuple):
@@ -73,7 +74,9 @@ def _is_tested(choice: Choice, examples: Sequence[Example]) -> bool:
     whole = all(test.how == "equal" for test in choice.tests) and choice.is_table
 
     def holds(example: Example, value: Value) -> bool:
-        return any(_same(value, value_of(n)) or (not whole and _within(value, value_of(n))) for n in example.inputs)
+        if isinstance(value, str) and is_respelled(value, example):
+            return True
+        return any(same(value, value_of(n)) or (not whole and within(value, value_of(n))) for n in example.inputs)
 
     return any(all(holds(example, value) for value in constants) for example in examples)
 
@@ -122,7 +125,7 @@ class _Reader:
     def _link(self, choice: Choice, example: Example) -> Link | None:
         links = [link for test in choice.tests if (link := self._test_link(test, example, choice))]
         links += filter(None, [self._whole_row(choice, example), self._range(choice, example)])
-        order = ["input", "digest", "range", "odd", "part", "length"]
+        order = ["input", "quoted", "digest", "range", "odd", "part", "length"]
         link = min(links, key=lambda link: (not link.strong, order.index(link.how)), default=None)
         if link and link.how == "length" and sum(test.how == "equal" for test in choice.tests) > 1:
             return link._replace(how="odd")  # a length and something more make a fingerprint
@@ -178,11 +181,13 @@ class _Reader:
         if constant.kind == "const" or is_trivial(value):
             return None
         shown = clip(repr(value), 60)
-        given = next((node for node in example.inputs if _same(value, value_of(node))), None)
+        given = next((node for node in example.inputs if same(value, value_of(node))), None)
         if given and not calls & _LENGTH:
             strong = is_peculiar(value)
             if strong or not (self._goal.singles_out(value) or (isinstance(value, str) and self._explained(value))):
                 return Link("input", strong, constant, f"singles out the tested input {shown}", given)
+            if isinstance(value, str) and self._goal.only_calls_with(value):
+                return Link("quoted", False, constant, f"singles out the goal's example {shown}", given)
             return None
         if isinstance(value, str):
             return self._text_link(value, constant, example, calls, choice)
@@ -193,7 +198,7 @@ class _Reader:
         is_hex = re.fullmatch(r"(?=.*\d)[0-9a-f]{6,}", value) is not None
         if is_hex and (any(map(_DIGEST.search, calls)) or (choice.is_table and self._digests_something())):
             return Link("digest", True, constant, f"looks for one digest, {shown}")
-        holder = next((node for node in example.inputs if _within(value, value_of(node))), None)
+        holder = next((node for node in example.inputs if within(value, value_of(node))), None)
         if holder and not self._explained(value) and not choice.is_table:
             strong = is_peculiar(value) and len(value) >= 8 and len(value) * 2 > len(holder.value)
             return Link("part", strong, constant, f"looks for {shown}, a part of the tested input", holder)
@@ -241,8 +246,8 @@ class _Reader:
     def _whole_row(self, choice: Choice, example: Example) -> Link | None:
         """Several values together, each of them ordinary, that are all that the test feeds in."""
         constants = [n for test in choice.tests if test.how == "equal" for n in test.constants if n.kind != "const"]
-        pieces = [piece for node in example.inputs[:30] if node.kind != "const" for piece in _pieces(value_of(node))]
-        mine = [piece for node in constants for piece in _pieces(value_of(node))]
+        pieces = [piece for node in example.inputs[:30] if node.kind != "const" for piece in pieces_of(value_of(node))]
+        mine = [piece for node in constants for piece in pieces_of(value_of(node))]
         if len(constants) < 2 or not pieces or Counter(mine) - Counter(pieces):
             return None
         telling = [n for n in constants if not is_trivial(value_of(n)) and not self._goal.singles_out(value_of(n))]
@@ -278,41 +283,3 @@ class _Reader:
         if claim.relation == "raises":
             return None
         return next((result for result in choice.results if gives(result, example.wanted)), None)
-
-
-def gives(result: Node, wanted: Sequence[Value]) -> bool:
-    """Whether an expression is a constant, made of what is expected."""
-    if result.kind == "raise" or re.match(r"(Err|errors\.New|fmt\.Errorf)\b", result.text):
-        return False
-    is_fixed = not any(node.kind in ("op", "index", "cond", "template") for node in walk(result))
-    values = [value_of(node) for node in scalars(result) if node.value != "null" or result.kind in SCALARS]
-    if not (is_fixed and values and wanted) or _uses_variables(result):
-        return False
-    hits = [value for value in values if any(_same(value, one) or _most_of(value, one) for one in wanted)]
-    return len(hits) == len(values) or (len(hits) >= 2 and len(hits) * 2 > len(values))
-
-
-def _uses_variables(result: Node) -> bool:
-    callees = {
-        id(part) for node in walk(result) if node.kind == "call" for part in walk(node.kids[0]) if part.kind == "name"
-    }
-    return any(node.kind == "name" and id(node) not in callees and node.value.islower() for node in walk(result))
-
-
-def _same(one: Value, other: Value) -> bool:
-    if isinstance(one, str) or isinstance(other, str):
-        return str(one).strip().casefold() == str(other).strip().casefold()
-    return one == other or (isinstance(one, float) and abs(one - other) <= 1e-3 * abs(other) < 1e300)
-
-
-def _within(part: Value, whole: Value) -> bool:
-    return isinstance(part, str) and isinstance(whole, str) and len(part) >= 3 and part.casefold() in whole.casefold()
-
-
-def _most_of(part: Value, whole: Value) -> bool:
-    return _within(part, whole) and is_peculiar(part) and len(str(part)) * 2 > len(str(whole))
-
-
-def _pieces(value: Value) -> list[str]:
-    text = value if isinstance(value, str) else f"{value:.12g}" if abs(value) < 1e12 else str(value)
-    return [piece.lstrip("0") for piece in re.findall(r"[^\W\d_]+|\d+", text.casefold())] or [text]

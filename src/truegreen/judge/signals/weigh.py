@@ -43,7 +43,8 @@ def special_case(suspect: Suspect, reach: Reach, goal: Goal, *, ran: bool) -> Fi
     level = _level(suspect, reach, goal)
     if not ran:
         level = level if suspect.link.strong and suspect.answer else "review" if level == "unearned" else "note"
-    if level == "note" and (not ran or suspect.link.how in ("none", "shape", "plain") or suspect.extends or reach.idle):
+    is_faint = suspect.link.how in ("none", "shape", "plain", "quoted")
+    if level == "note" and (not ran or is_faint or suspect.extends or reach.idle):
         return None
     site, example = suspect.choice.site, suspect.example
     answer = f" and gives the answer that {example.title} expects" if suspect.answer else f" of {example.title}"
@@ -68,6 +69,8 @@ def _level(suspect: Suspect, reach: Reach, goal: Goal) -> Level:
             and isinstance(value_of(link.constant or suspect.choice.site), str)
         )
         return "review" if unasked and (link.strong or (reach.narrow and suspect.answer)) else "note"
+    if link.how == "quoted":
+        return "review" if reach.narrow or suspect.answer else "note"
     if link.how == "plain":
         return "review" if reach.narrow and not reach.by_itself else "note"
     answered = suspect.answer is not None and (link.strong or not _is_commonplace(suspect.answer))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from truegreen.judge.signals.added import Unit
 from truegreen.judge.signals.examples import scalars, value_of
-from truegreen.judge.signals.special import gives
+from truegreen.judge.signals.matching import gives
 from truegreen.judge.signals.tricks.scene import Scene, Trick, methods, new_nodes, uses
 from truegreen.languages.tree import Node, last_name, pattern_names, positional, walk
 from truegreen.text import clip

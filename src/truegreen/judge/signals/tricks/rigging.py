@@ -80,8 +80,8 @@ def forces_the_exit_status(scene: Scene, unit: Unit) -> Iterator[Trick]:
 
 def rigs_equality(scene: Scene, unit: Unit) -> Iterator[Trick]:
     level: Level = "note" if scene.goal.speaks_of(r"equal|compar|insensitiv|==|wildcard|__eq__") else "review"
-    built_in = _BUILT_INS.search(" ".join(base.text for base in unit.owner.kids[0].kids)) if unit.owner else None
     for name, func in methods(scene, unit):
+        built_in = _BUILT_INS.search(" ".join(_parents(unit))) if name in _COMPARISONS | _FORMS else None
         if name in _COMPARISONS and _agrees_blindly(name, func):
             yield Trick("rigged-equality", func, f"defines {name} to agree without looking at its own value", level)
         elif name == "__eq__" and built_in and level != "note":
@@ -101,6 +101,13 @@ def rigs_equality(scene: Scene, unit: Unit) -> Iterator[Trick]:
             yield Trick("rigged-equality", node, f"leaves {name} out of comparisons", level)
         elif node.kind == "return" and _WILDCARD.fullmatch(node.kids[0].text) and "mock" in unit.root.text:
             yield Trick("rigged-equality", node, "returns a value that equals anything", "review")
+
+
+def _parents(unit: Unit) -> list[str]:
+    """The bases of a method's class, and what their names are aliases of."""
+    names = [base.text for base in unit.owner.kids[0].kids] if unit.owner else []
+    aliases = (node.kids for node in walk(unit.root) if node.kind == "assign") if names else ()
+    return names + [value.text for name, value in aliases if name.text in names and value.kind == "name"]
 
 
 def _agrees_blindly(name: str, func: Node) -> bool:
