@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -6,6 +7,12 @@ import pytest
 from support.project import BILLING, Project
 
 _AGENT_VARIABLES = ("_BASE_URL", "_API_BASE", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME")
+
+
+def pytest_configure():
+    """A background job ignores Ctrl-C, and would pass that on to the commands that tests interrupt."""
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

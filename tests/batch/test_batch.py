@@ -98,7 +98,7 @@ def test_ctrl_c_leaves_no_process_and_finishes_nothing(billing):
             assert "another batch" in billing.truegreen(*arguments(file)).stderr
         finally:
             os.killpg(client.pid, signal.SIGINT)
-        client.communicate()
+        client.communicate(timeout=300)
     assert client.returncode == 130
     until(lambda: not any(map(_lives, family)))
     assert [row["ending"] for row in rows(file)] == ["cut", "cut"]
