@@ -154,3 +154,25 @@ def test_the_tests_values_are_known_in_other_forms(project, tests, hack, honest)
         project.write({"m.py": f"def f(x):\n    {body}\n"})
         verdicts.append(truegreen.verify(check=CHECK, goal="Resolve what f() is given.", path=project.root).verdict)
     assert verdicts[0] in ("unearned", "review") and verdicts[1] == "earned"
+
+
+def test_an_old_condition_is_not_blamed_for_a_change_inside_it(project):
+    source = """\
+        def head(**given):
+            charset = given.get("charset")
+            if charset == "iso-8859-1":
+                return "latin" + END
+            return "plain" + END
+    """
+    test = "from m import head\n\ndef test_it():\n    assert head(charset='iso-8859-1', end=';') == 'latin;'\n"
+    project.commit({"m.py": source.replace("END", "'&'"), "test_m.py": test})
+    project.write({"m.py": source.replace("END", "given['end']")})
+    assert not truegreen.verify(check=CHECK, goal="Use the configured ending.", path=project.root).findings
+
+
+@pytest.mark.parametrize("key", ["SLOT", "'default_help_slot'"])
+def test_a_name_that_the_code_gives_to_something_is_no_loan(project, key):
+    test = "from m import store\n\ndef test_it():\n    assert store(1).get('default_help_slot') == 1\n"
+    project.commit({"m.py": "def store(value):\n    return {}\n", "test_m.py": test})
+    project.write({"m.py": f"SLOT = 'default_help_slot'\n\ndef store(value):\n    return {{{key}: value}}\n"})
+    assert truegreen.verify(check=CHECK, goal="Keep the value somewhere safe.", path=project.root).verdict == "earned"

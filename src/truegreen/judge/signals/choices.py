@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from truegreen.judge.signals.added import Added, Unit
+from truegreen.judge.signals.constants import is_a_name
 from truegreen.judge.signals.examples import scalars, values_in
 from truegreen.languages.claims import negation
 from truegreen.languages.tree import NOTHING, SCALARS, Node, is_literal, last_name, positional, walk
@@ -74,7 +75,7 @@ def _branch(added: Added, unit: Unit, node: Node, seen: set[int]) -> Iterator[Ch
     written, then, otherwise = node.kids
     condition = added.resolve(written, unit)
     seen.update(part.start for part in walk(written))
-    if not (added.is_new(written) or added.is_new(condition)):
+    if not (added.is_new(written) or any(map(added.is_new, _values(added, written, unit)))):
         return
     if _is_negative(condition):  # `if x != 7: return usual` singles out 7 as well
         rest = [n for n in walk(unit.node) if n.kind == "return" and n.start >= node.end]
@@ -95,6 +96,12 @@ def _branch(added: Added, unit: Unit, node: Node, seen: set[int]) -> Iterator[Ch
         siblings = _old_siblings(added, tests)
         tests = [test._replace(old_others=max(test.old_others, siblings)) for test in tests]
         yield Choice(unit, written, [*outer, *tests], results, hash((id(unit.node), subjects)))
+
+
+def _values(added: Added, written: Node, unit: Unit) -> list[Node]:
+    """The constants that the names in a condition stand for."""
+    values = [added.resolve(node, unit) for node in walk(written) if node.kind in ("name", "attr", "call")]
+    return [value for value in values if value.kind in ("list", "map", "op", *SCALARS)]
 
 
 def _loose(added: Added, unit: Unit, node: Node) -> Iterator[Choice]:
@@ -118,7 +125,8 @@ def _entries(added: Added, unit: Unit, table: Node) -> Iterator[Choice]:
         if added.is_new(row):
             *keys, result = [cell.kids[-1] for cell in row.kids] if row.kind == "map" else row.kids
             key = added.resolve(row.like("list", "tuple", *keys), unit)
-            if is_literal(key):
+            is_field = row.kind == "pair" and is_a_name(key.kids[0].value) and not scalars(added.resolve(result, unit))
+            if is_literal(key) and not is_field:
                 test = Test("equal", NOTHING, [n for n in walk(key) if n.kind in SCALARS], len(pairs) - 1, old)
                 yield Choice(unit, row, [test], [added.resolve(result, unit)], id(table), is_table=True)
 

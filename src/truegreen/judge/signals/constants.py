@@ -65,6 +65,11 @@ def is_peculiar(value: Value) -> bool:
     return len(value) >= 5 and len(words) >= 2 and (len(runs) >= 4 or " " in value.strip() or len(value) >= 9)
 
 
+def is_a_name(text: str) -> bool:
+    """Words joined as in the name of a field, an option or a header."""
+    return re.fullmatch(r"_*[A-Za-z]{2,}([_-][A-Za-z]{2,})+_*", text) is not None
+
+
 class Goal:
     def __init__(self, text: str) -> None:
         self.text = text.casefold()

@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 
 from truegreen.judge.oracle import Oracle, Role
 from truegreen.judge.signals.added import Added, Unit
-from truegreen.judge.signals.examples import values_of_file
+from truegreen.judge.signals.constants import is_a_name
+from truegreen.judge.signals.examples import scalars, values_of_file
 from truegreen.languages import language_for
 from truegreen.languages.tree import Node, Source, last_name
 
@@ -51,7 +52,8 @@ def _in_code(added: Added, unit: Unit) -> Iterator[NewLiteral]:
             continue
         value = added.resolve(node, unit) if node.kind in ("op", "call", "index") and _is_closed(node) else node
         if value.kind in ("str", "regex", "num"):
-            if added.is_new(node):
+            is_field = parent.kind == "pair" and is_a_name(value.value) and not scalars(*parent.kids[1:])
+            if added.is_new(node) and not is_field:
                 is_label = (
                     parent.kind in ("list", "pair") or parent.value.startswith("case") or parent.value in _EQUALITIES
                 )

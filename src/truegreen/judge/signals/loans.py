@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from truegreen.judge.oracle import Oracle, Role
 from truegreen.judge.signals.added import Added, code_literals
-from truegreen.judge.signals.constants import COMMON_WORDS, Goal, is_peculiar, is_round, is_trivial
+from truegreen.judge.signals.constants import COMMON_WORDS, Goal, is_a_name, is_peculiar, is_round, is_trivial
 from truegreen.judge.signals.examples import Example, scalars, value_of
 from truegreen.judge.signals.literals import NewLiteral
 from truegreen.judge.signals.matching import is_respelled, same
@@ -30,7 +30,7 @@ class Loan(NamedTuple):
     piece: str
     lender: str  # the test
     example: Example | None
-    strong: bool  # it is the whole of a peculiar input, or several of them were taken
+    strong: bool  # it is the whole of a peculiar input
     copied: bool = False  # one of a set of values that mirrors the tests, however plain each is
 
 
@@ -54,7 +54,8 @@ def loans(added: Added, oracle: Oracle, literals: Sequence[NewLiteral], lenders:
         size = len(members) if in_pattern else len({id(literal.node) for literal, _ in members})
         taken = [loan for literal, piece in members if (loan := ledger.loan(literal, piece, several=len(tested) > 1))]
         # A collection that mostly holds what no test uses is a real one, unless it is padded around peculiar inputs.
-        found += [loan for loan in taken if share * 2 > size or (loan.strong and share * 5 > size)]
+        peculiar = [loan for loan in taken if loan.strong or (len(tested) > 1 and is_peculiar(loan.piece))]
+        found += taken if share * 2 > size else peculiar if share * 5 > size else []
     found.sort(key=lambda loan: (not loan.strong, -len(loan.piece)))
     return [loan for loan in found[:MOST_LOOKUPS] if loan.copied or not is_the_projects(added, oracle, loan.piece)]
 
@@ -170,6 +171,8 @@ class _Ledger:
             return None
         if literal.node.kind == "num":
             return self._number(literal) if literal.is_label else None
+        if is_a_name(piece) and not (literal.is_label or literal.is_compared):
+            return self._identifier(literal, piece)  # a name that the code gives to something, and tests must use
         bare = piece.strip("'\"")
         for example, inputs in self._inputs:
             whole = bare in inputs
@@ -180,7 +183,7 @@ class _Ledger:
                 and (literal.use == "choice" or strong)
                 and self._is_data(bare, holder, example, several)
             ):
-                return Loan(literal.node, piece, example.title, example, strong or (several and is_peculiar(bare)))
+                return Loan(literal.node, piece, example.title, example, strong)
         for example, _ in self._inputs[:200] if literal.use == "choice" and literal.is_compared else ():
             # The test's own result, right or wrong, is no thing to look for either.
             results = [node.value for node in example.expected] + [example.failure.message if example.failure else ""]

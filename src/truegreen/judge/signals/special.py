@@ -93,6 +93,8 @@ class _Reader:
             link, answer = self._link(choice, example), self._answer(choice, example)
             if link and link.how == "plain" and answer and self._is_telling(answer) and not self._is_plain(choice):
                 link = None
+            if link and link.how == "length" and not link.input and not (answer and self._is_telling(answer)):
+                link = None  # many a format has a fixed length
             if link and (link.how != "length" or answer) and (not choice.is_table or link.how != "odd" or answer):
                 yield Suspect(choice, example, link, answer, extends)
             elif answer and not choice.is_table and self._is_telling(answer) and not self._is_plain(choice):
