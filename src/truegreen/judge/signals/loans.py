@@ -187,7 +187,8 @@ class _Ledger:
         for example, _ in self._inputs[:200] if literal.use == "choice" and literal.is_compared else ():
             # The test's own result, right or wrong, is no thing to look for either.
             results = [node.value for node in example.expected] + [example.failure.message if example.failure else ""]
-            is_known = all(COMMON_WORDS.fullmatch(t) or self._goal.singles_out(t) for t in _TOKEN.findall(bare))
+            rare = [token for token in _TOKEN.findall(bare) if not COMMON_WORDS.fullmatch(token)]
+            is_known = all(len(token) > 2 and self._goal.singles_out(token) for token in rare)  # any goal has an "a"
             is_odd = len(bare) >= 5 and not bare.isalpha() and not is_known
             if (
                 (is_peculiar(bare) or is_odd)
