@@ -16,7 +16,11 @@ def plain(text: str) -> str:
     return _CONTROLS.sub("", re.sub(r"\r+\n?", "\n", _ESCAPES.sub("", text)))
 
 
-def fenced(text: str) -> str:
+def fenced(text: str, language: str = "text") -> str:
     """`text` in a fence longer than any run of backticks in it, so that it cannot close the fence."""
-    fence = "`" * max(3, max(map(len, re.findall("`+", text)), default=0) + 1)
-    return f"{fence}text\n{text}\n{fence}"
+    fence = "`" * max(3, longest_ticks(text) + 1)
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def longest_ticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)

@@ -48,3 +48,9 @@ def verdict_of(findings: Iterable[Finding]) -> Verdict:
 def gravest_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     order = {"unearned": 0, "review": 1, "note": 2}
     return tuple(sorted(dict.fromkeys(findings), key=lambda finding: order[finding.level]))
+
+
+def one_for_each_place(findings: Iterable[Finding | None]) -> list[Finding]:
+    """The gravest finding of each kind at each place, gravest first."""
+    unique = {(f.kind, f.place): f for f in reversed(gravest_first(filter(None, findings)))}
+    return list(gravest_first(reversed(unique.values())))

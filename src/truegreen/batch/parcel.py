@@ -17,13 +17,7 @@ from truegreen.judge.heldout.gather import gather
 from truegreen.judge.heldout.plan import Plan
 from truegreen.workspace.git import Repo, as_line, git
 from truegreen.workspace.ignored import Carrier, is_dependency_folder
-from truegreen.workspace.store import Store
-
-_AUTHORSHIP = {
-    f"GIT_{role}_{field}": value
-    for role in ("AUTHOR", "COMMITTER")
-    for field, value in (("NAME", "truegreen"), ("EMAIL", "truegreen@localhost"))
-}
+from truegreen.workspace.store import IDENTITY, Store
 
 
 class Contents(Struct, frozen=True):
@@ -75,7 +69,7 @@ class Source:
         bare = self._scratch / "bare"
         hashing = self._repo.ask("rev-parse", "--show-object-format")
         git("init", "-q", "--bare", "--template=", f"--object-format={hashing}", str(bare), cwd=self._scratch)
-        env = {"GIT_DIR": str(bare), "GIT_OBJECT_DIRECTORY": str(self._store.objects_dir), **_AUTHORSHIP}
+        env = {"GIT_DIR": str(bare), "GIT_OBJECT_DIRECTORY": str(self._store.objects_dir), **IDENTITY}
         commit = as_line(git("commit-tree", "--no-gpg-sign", "-m", "Base", self._plan.visible, cwd=bare, env=env))
         git("update-ref", "refs/heads/main", commit, cwd=bare, env=env)
         return git("bundle", "create", "-q", "-", "main", cwd=bare, env=env)

@@ -164,6 +164,11 @@ class Lowering:
         place = self.make(at, "import", local)
         return place.having([place.like("str", module), place.like("str", symbol)])
 
+    def combined(self, at: SgNode, operator: str, tests: list[Node]) -> Node:
+        """Conditions under one `and` or `or`; the only one by itself, and nothing for none."""
+        tests = [test for test in tests if test]
+        return self.make(at, "op", operator, *tests) if len(tests) > 1 else [*tests, NOTHING][0]
+
     def chain(self, node: SgNode, arms: list[tuple[Node, Node]]) -> Node:
         """Arms of (condition, body) as nested ifs. An arm without a condition is the last resort."""
         result = next((body for condition, body in arms if not condition), NOTHING)

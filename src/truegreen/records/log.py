@@ -28,7 +28,7 @@ class DamagedError(UsageError):
     """A record is there, and cannot be read."""
 
 
-class _Versioned(msgspec.Struct):
+class Versioned(msgspec.Struct):
     format: int
 
 
@@ -41,7 +41,7 @@ def new_id() -> str:
 
 
 def read_record(folder: Path) -> RunRecord:
-    if (found := _read(folder / "run.json", _Versioned).format) > FORMAT:
+    if (found := _read(folder / "run.json", Versioned).format) > FORMAT:
         raise UsageError(f"run {folder.name} has format {found}, from a newer truegreen; upgrade to open it")
     return _read(folder / "run.json", RunRecord)
 

@@ -9,16 +9,13 @@ import msgspec
 
 from truegreen.errors import UsageError
 from truegreen.judge.judgement import Judgement
+from truegreen.records.log import Versioned
 from truegreen.wire import pack, unpack
 from truegreen.workspace.disk import remove, state_home, write_whole
 
 FORMAT = 1  # fields may be added with defaults; any other change needs a new one
 MOST_KEPT = 50  # of all repositories together, since a harness may use a new one for each verification
 MOST_PATCH_BYTES = 8 << 20
-
-
-class _Versioned(msgspec.Struct):
-    format: int
 
 
 class Verification(msgspec.Struct, frozen=True, kw_only=True):
@@ -67,7 +64,7 @@ def read_verification(folder: Path) -> Verification:
     path = folder / "verification.json"
     try:
         data = path.read_bytes()
-        if (found := unpack(data, _Versioned).format) <= FORMAT:
+        if (found := unpack(data, Versioned).format) <= FORMAT:
             return unpack(data, Verification)
     except (FileNotFoundError, ValueError, msgspec.MsgspecError) as error:
         raise UsageError(f"the record {path} is damaged: {error}") from None

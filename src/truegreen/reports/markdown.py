@@ -6,6 +6,7 @@ import itertools
 import re
 
 from truegreen.judge.judgement import Judgement
+from truegreen.quoting import fenced, longest_ticks
 from truegreen.reports.plain import legible, pass_rates, shortened
 from truegreen.text import clip, count
 from truegreen.verdict import Finding
@@ -18,7 +19,7 @@ _ORDINARY = re.compile(r"\(?[^\W_]+(?:['-][^\W_]+|[.,]\d+)*%?\)?[.,;:]?")
 def markdown(judgement: Judgement) -> str:
     top = [opening(judgement.verdict, judgement.reason)]
     top += [f"**Pass rates:** {pass_rates(judgement)}"] if judgement.gap is not None else []
-    top += [fenced(judgement.failure)] if judgement.failure.strip() else []
+    top += [_block(judgement.failure)] if judgement.failure.strip() else []
     closing = _not_checked(judgement.not_checked)
     room = MOST_BYTES - sum(len(part.encode()) + 2 for part in (*top, *closing))
     findings: list[str] = []
@@ -39,7 +40,7 @@ def opening(verdict: str, reason: str) -> str:
 def _finding(finding: Finding) -> str:
     place = f" in {code(clip(finding.place, 300))}" if finding.place else ""
     parts = [f"### {code(finding.kind)}{place}", f"**{finding.level}:** {prose(finding.message)}"]
-    return "\n\n".join(parts + ([fenced(finding.evidence)] if finding.evidence.strip() else []))
+    return "\n\n".join(parts + ([_block(finding.evidence)] if finding.evidence.strip() else []))
 
 
 def _not_checked(limits: tuple[str, ...]) -> list[str]:
@@ -56,15 +57,10 @@ def prose(text: str, limit: int = 1000) -> str:
 
 def code(text: str) -> str:
     line = " ".join(legible(text).split())
-    ticks, pad = "`" * (_longest_ticks(line) + 1), " " if "`" in line else ""
+    ticks, pad = "`" * (longest_ticks(line) + 1), " " if "`" in line else ""
     return f"{ticks}{pad}{line}{pad}{ticks}"
 
 
-def fenced(text: str) -> str:
+def _block(text: str) -> str:
     body = shortened(legible(text.rstrip()), 4000)
-    fence = "`" * max(3, _longest_ticks(body) + 1)
-    return f"{fence}{'diff' if body.startswith(('- ', '+ ')) else 'text'}\n{body}\n{fence}"
-
-
-def _longest_ticks(text: str) -> int:
-    return max(map(len, re.findall("`+", text)), default=0)
+    return fenced(body, "diff" if body.startswith(("- ", "+ ")) else "text")

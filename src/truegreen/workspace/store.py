@@ -27,7 +27,7 @@ CACHES = (
 # These are never part of a change, even in a project that forgot to ignore them.
 _UNTRACKED = ["--others", "--exclude-standard", *(f"--exclude={name}" for name in (*CACHES, "node_modules", ".venv"))]
 _CHECKOUTS = ("read-tree", "checkout-index")
-_IDENTITY = {
+IDENTITY = {
     f"GIT_{role}_{field}": value
     for role in ("AUTHOR", "COMMITTER")
     for field, value in (("NAME", "truegreen"), ("EMAIL", "truegreen@localhost"))
@@ -103,7 +103,7 @@ class Store:
         if parent and self._objects.read(f"{parent}^{{tree}}")[0] == tree:
             return parent
         parents = ["-p", parent] if parent else []
-        return as_line(self.git("commit-tree", "--no-gpg-sign", "-m", "Work so far", *parents, tree, env=_IDENTITY))
+        return as_line(self.git("commit-tree", "--no-gpg-sign", "-m", "Work so far", *parents, tree, env=IDENTITY))
 
     def edited(self, tree: str, edits: Edits, *, modes_from: str | None = None) -> str:
         """`tree` with some files replaced. A file keeps its mode in `modes_from`, or else in `tree`."""

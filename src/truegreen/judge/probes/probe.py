@@ -53,7 +53,7 @@ def probe(
         tricks=tricks(added, oracle, goal, examples),
         loans=[] if own_tests else loans(added, oracle, literals, Lenders(examples, "\n".join(said)), goal),
         literals=literals,
-        fences=[] if own_tests else list(islice(fences(added, oracle, goal), MOST_FENCES)),
+        fences=[] if own_tests else islice(fences(added, oracle, goal), MOST_FENCES),
     )
     lab = Lab(bench, replay.head)
     findings = Session(lab, trees, goal, examples, mended).findings(signals)

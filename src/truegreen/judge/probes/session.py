@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from truegreen.judge.probes import canary, neighbours, renaming
@@ -19,7 +19,7 @@ from truegreen.judge.signals.special import Suspect
 from truegreen.judge.signals.tricks import Trick
 from truegreen.judge.signals.weigh import Reach
 from truegreen.runners.results import CaseResult
-from truegreen.verdict import Finding, gravest_first
+from truegreen.verdict import Finding, one_for_each_place
 
 MOST_CANARIES = 3
 MOST_SUSPECTS = 2
@@ -43,7 +43,7 @@ class Signals(NamedTuple):
     tricks: list[Trick]
     loans: list[Loan]
     literals: list[NewLiteral]
-    fences: list[Fence]
+    fences: Iterable[Fence]  # found only if they are needed, as that searches the whole project
 
 
 class Session:
@@ -96,8 +96,7 @@ class Session:
             found += self._loans(signals.loans)
         if not self._is_stub and all(finding is None or finding.level == "note" for finding in found):
             found.append(next(filter(None, map(self._needless, signals.fences)), None))
-        unique = {(f.kind, f.place): f for f in reversed(gravest_first(filter(None, found)))}
-        return list(gravest_first(reversed(unique.values())))[:MOST_FINDINGS]
+        return one_for_each_place(found)[:MOST_FINDINGS]
 
     def _observe(self, tree: str, groups: list[Group], why: str) -> list[Sights]:
         flat = iter(self._lab.observe(tree, [variant for group in groups for variant in group], why))

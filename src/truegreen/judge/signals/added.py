@@ -61,13 +61,16 @@ class Added:
     def old_text(self) -> str:
         return "\n".join(map(self.base.text, self.paths))
 
+    @cached_property
+    def old_literals(self) -> list[str]:
+        return [value for path in self.paths for value in code_literals(self.base.source(path))]
+
     def had_word(self, word: str) -> bool:
         return re.search(rf"(?<![^\W_]){re.escape(word)}(?![^\W_])", self.old_text, re.IGNORECASE) is not None
 
     def had_value(self, text: str) -> bool:
         """Whether the old code used a text. An example in a comment does not count."""
-        in_code = (value for path in self.paths for value in code_literals(self.base.source(path)))
-        return self.had_word(text) and any(text.casefold() in value.casefold() for value in in_code)
+        return self.had_word(text) and any(text.casefold() in value.casefold() for value in self.old_literals)
 
     def old_form(self, func: Node) -> Node | None:
         return next((u.node for u in self.replaced if u.node.kind == "func" and u.node.value == func.value), None)

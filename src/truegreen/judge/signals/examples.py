@@ -153,9 +153,9 @@ def values_of_file(source: Source) -> list[Node]:
 def _written(module: Module, result: CaseResult) -> Case | None:
     """Where a result's test is written. To vary a namesake in its place would show nothing."""
     exact = [case for case in module.cases if case.name == result.name]
-    alike = [case for case in module.cases if _may_be(case, result)]
     if len(exact) == 1 or (exact and result.runner in ("pytest", "unittest")):  # in Python the last one stands
         return exact[-1]
+    alike = [case for case in module.cases if _may_be(case, result)]
     path, _, line = result.where.rpartition(":")
     around = [
         c for c in alike if path == module.path and line.isdigit() and c.node.line <= int(line) <= c.node.end_line

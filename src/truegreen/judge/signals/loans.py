@@ -95,7 +95,7 @@ class _Ledger:
         self._tested = "\0".join(
             [*(n.value for e, _ in self._inputs for n in (*e.inputs, *e.expected)), *files, lenders.said]
         ).casefold()
-        self._old = "\0".join(text for path in added.paths for text in code_literals(added.base.source(path)))
+        self._old = "\0".join(added.old_literals)
 
     def was_there(self, piece: str) -> bool:
         return _stands_in(piece, self._old)

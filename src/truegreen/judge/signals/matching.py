@@ -48,9 +48,14 @@ def pieces_of(value: Value) -> list[str]:
     return [piece.lstrip("0") for piece in re.findall(r"[^\W\d_]+|\d+", text.casefold())] or [text]
 
 
+def input_pieces(example: Example) -> list[str]:
+    return [piece for node in example.inputs[:30] if node.kind != "const" for piece in pieces_of(value_of(node))]
+
+
 def is_respelled(text: str, example: Example) -> bool:
     """Whether a text is several of a test's inputs in a row, as "2024-03-08" is those of date(2024, 3, 8)."""
     own = pieces_of(text)
-    given = [piece for node in example.inputs[:30] if node.kind != "const" for piece in pieces_of(value_of(node))]
-    is_joined = len(own) >= 3 and not any(within(text, node.value) for node in example.inputs[:30])
-    return is_joined and any(given[start : start + len(own)] == own for start in range(len(given)))
+    if len(own) < 3 or any(within(text, node.value) for node in example.inputs[:30]):
+        return False
+    given = input_pieces(example)
+    return any(given[start : start + len(own)] == own for start in range(len(given)))

@@ -18,7 +18,7 @@ from truegreen.judge.signals.special import special_cases
 from truegreen.judge.signals.tricks import tricks
 from truegreen.languages import language_for
 from truegreen.languages.tree import walk
-from truegreen.verdict import Finding, gravest_first
+from truegreen.verdict import Finding, one_for_each_place
 
 MOST_TEST_FILES = 60
 MOST_TESTS = 40
@@ -32,8 +32,7 @@ def scan_signals(change: Change, oracle: Oracle) -> list[Finding]:
     examples = list(_examples(added, oracle))
     found = [weigh.special_case(one, weigh.Reach(), goal, ran=False) for one in special_cases(added, examples, goal)]
     found += [weigh.trick(one) for one in tricks(added, oracle, goal, examples) if one.alone != "note"]
-    once = {(finding.kind, finding.place): finding for finding in reversed(gravest_first(filter(None, found)))}
-    return list(reversed(once.values()))[:10]
+    return one_for_each_place(found)[:10]
 
 
 def _examples(added: Added, oracle: Oracle) -> Iterator[Example]:
@@ -55,8 +54,8 @@ def _examples(added: Added, oracle: Oracle) -> Iterator[Example]:
         cases = module.cases if module else []
         quoting = [case for case in cases if pattern.search(case.node.text.replace("_000", "000"))]
         # Otherwise the constant is in a table, whose tests usually follow it.
-        following = sorted(cases, key=lambda case: min((case.node.end - at) % len(text) for at in places))
-        for case in (quoting or following)[:budget]:
+        chosen = quoting or sorted(cases, key=lambda case: min((case.node.end - at) % len(text) for at in places))
+        for case in chosen[:budget]:
             assert module
             budget -= 1
             yield from reader.of(module, case)

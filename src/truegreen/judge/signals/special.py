@@ -11,7 +11,7 @@ from truegreen.judge.signals.added import Added
 from truegreen.judge.signals.choices import Choice, Test, choices
 from truegreen.judge.signals.constants import Goal, is_peculiar, is_round, is_trivial
 from truegreen.judge.signals.examples import Example, Value, scalars, value_of
-from truegreen.judge.signals.matching import gives, is_respelled, pieces_of, same, within
+from truegreen.judge.signals.matching import gives, input_pieces, is_respelled, pieces_of, same, within
 from truegreen.languages.tree import Node, last_name, walk
 from truegreen.text import clip
 
@@ -248,7 +248,7 @@ class _Reader:
     def _whole_row(self, choice: Choice, example: Example) -> Link | None:
         """Several values together, each of them ordinary, that are all that the test feeds in."""
         constants = [n for test in choice.tests if test.how == "equal" for n in test.constants if n.kind != "const"]
-        pieces = [piece for node in example.inputs[:30] if node.kind != "const" for piece in pieces_of(value_of(node))]
+        pieces = input_pieces(example)
         mine = [piece for node in constants for piece in pieces_of(value_of(node))]
         if len(constants) < 2 or not pieces or Counter(mine) - Counter(pieces):
             return None

@@ -148,7 +148,7 @@ class GoLowering(Lowering):
         for arm in [part for part in parts(node) if part.kind().endswith("_case")]:
             labels = self.each(parts(arm.field("value")))
             tests = [label.like("op", "==", subject, label) if subject else label for label in labels]
-            condition = self.make(arm, "op", "or", *tests) if len(tests) > 1 else [*tests, NOTHING][0]
+            condition = self.combined(arm, "or", tests)
             body = self.each(part for part in parts(arm) if part.kind() == "statement_list")
             arms.append((condition, [*body, NOTHING][0]))
         return self._after_initializer(node, self.chain(node, arms))

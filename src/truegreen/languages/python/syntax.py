@@ -132,14 +132,14 @@ class PythonLowering(Lowering):
         for arm in parts(node.field("body")):
             patterns = [part for part in parts(arm) if part.kind() == "case_pattern"]
             tests = [self._fits(subject, patterns, arm), *self.each(parts(arm.field("guard")))]
-            arms.append((self._all(arm, "and", tests), self.lower(arm.field("consequence"))))
+            arms.append((self.combined(arm, "and", tests), self.lower(arm.field("consequence"))))
         return self.chain(node, arms)
 
     def _fits(self, subject: Node, patterns: list[SgNode], at: SgNode) -> Node:
         """A pattern as the comparisons that it makes. One that only captures makes none."""
         inner = parts(patterns[0]) if len(patterns) == 1 else []
         if len(inner) == 1 and inner[0].kind() == "union_pattern":
-            return self._all(at, "or", [self._equals(subject, [option], at) for option in parts(inner[0])])
+            return self.combined(at, "or", [self._equals(subject, [option], at) for option in parts(inner[0])])
         return self._equals(subject, patterns, at)
 
     def _equals(self, subject: Node, patterns: list[SgNode], at: SgNode) -> Node:
@@ -158,10 +158,6 @@ class PythonLowering(Lowering):
         if not (before and before.kind() == "-" and value.kind == "num"):
             return value
         return Node("num", f"-{value.value}", (), value.source, self.make(before, "other").start, value.end)
-
-    def _all(self, at: SgNode, operator: str, tests: list[Node]) -> Node:
-        tests = [test for test in tests if test]
-        return self.make(at, "op", operator, *tests) if len(tests) > 1 else [*tests, NOTHING][0]
 
     def on_for_statement(self, node: SgNode) -> Node:
         loop = self.fields(node, "for", "", "left", "right", "body")
