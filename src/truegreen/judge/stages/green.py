@@ -50,7 +50,6 @@ def _passing_anyway(cases: list[CaseResult]) -> list[Observation]:
 
 def probes(judge: JudgeContext, facts: Facts) -> Facts:
     """Run variants of the tests that went green, and of the source. On a green base, those are the change's own."""
-    from truegreen.judge.probes.guards import probe_guards
     from truegreen.judge.probes.probe import probe
     from truegreen.judge.probes.session import Trees
 
@@ -63,5 +62,4 @@ def probes(judge: JudgeContext, facts: Facts) -> Facts:
     fixed = [case for case in fixed if case.id not in facts.flaky]
     trees = Trees(facts.head, facts.base_source_tree)
     found, not_checked = probe(judge.checker, facts.replay, trees, fixed, red, judge.goal)
-    found += probe_guards(judge.checker, facts.replay, facts.head, judge.goal)
     return replace(facts, on_check=(*facts.on_check, *found)).adding((), not_checked)
