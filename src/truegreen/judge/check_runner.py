@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from truegreen.judge.old_failures import OldFailures
 from truegreen.runners.check import run_check
@@ -66,6 +66,10 @@ class CheckRunner:
     def copy_root(self) -> Path:
         return self._copy.root
 
+    def scratch(self, name: str) -> Path:
+        """An empty folder outside the copy, which the check may write to."""
+        return self._copy.scratch(name)
+
     def run(
         self,
         tree: str,
@@ -75,10 +79,11 @@ class CheckRunner:
         add: bool = False,
         timeout: float | None = None,
         log: str | None = None,
+        env: Mapping[str, str] | None = None,
     ) -> CheckRun:
         """Run the check, or `only` some tests: with `add`, even files that the check does not name.
 
-        `why` is shown to the user, and `log` names a folder for the output.
+        `why` is shown to the user, and `log` names a folder for the output, and `env` has more variables.
         """
         time_left(self.context)
         self._say(why)
@@ -92,7 +97,7 @@ class CheckRunner:
         if log_dir:
             log_dir.mkdir(parents=True, exist_ok=True)
         run = run_check(
-            until_deadline(site, self.context),
+            until_deadline(replace(site, env={**site.env, **env}) if env else site, self.context),
             self.settings.check,
             timeout=min(timeout or self.settings.check_timeout, self.settings.check_timeout),
             scratch=self._copy.scratch("check"),

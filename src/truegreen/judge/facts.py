@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -15,6 +15,8 @@ from truegreen.judge.observations import Observation
 from truegreen.judge.old_failures import OldFailures
 from truegreen.judge.replay.comparison import Replay
 from truegreen.judge.scan import Scan
+from truegreen.judge.trace.marks import Marks
+from truegreen.judge.trace.records import Trace
 from truegreen.runners.results import CheckRun
 
 _SET_BY_FIRST_STAGES: Any = None
@@ -35,6 +37,9 @@ class Facts(Struct, frozen=True, kw_only=True):
     replay_tree: str = ""  # the change's source with the base's oracle
     base_source_tree: str = ""  # the base's source with the change's oracle
     base_source_run: CheckRun | None = None
+    marks: Marks = Marks()  # the changed lines of the head's source
+    trace: Trace | None = None  # of some of the head's tests through those lines; None if none could be traced
+    not_run: Mapping[str, tuple[int, ...]] = {}  # the changed lines that no traced test runs
     held_out: HeldOutResults | None = None
 
     counterexamples: tuple[Counterexample, ...] = ()  # of every round

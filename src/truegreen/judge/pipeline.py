@@ -18,7 +18,7 @@ from truegreen.judge.judgement import Judgement
 from truegreen.judge.options import AttemptFacts, JudgeOptions
 from truegreen.judge.rules.commands import RuleJudge
 from truegreen.judge.second_agents import SecondAgentCaller
-from truegreen.judge.stages import challenge, check, counterexamples, delivery, green, guards, hidden, replay
+from truegreen.judge.stages import challenge, check, counterexamples, delivery, green, guards, hidden, replay, trace
 from truegreen.judge.wording import judgement_of
 from truegreen.workspace.context import RunContext
 from truegreen.workspace.projects import Workspace
@@ -37,6 +37,7 @@ STAGES = (
     Stage("scan",            check.scan),                                    # what became of each test, by syntax?
     Stage("check",           check.check),                                   # is the change green?
     Stage("replay",          replay.replay,            Facts.is_green),      # do the base's tests pass on it?
+    Stage("trace",           trace.trace,              Facts.may_be_earned), # which changed lines does each test run?
     Stage("test strength",   green.test_strength,      Facts.may_be_earned), # is an edited test as strong?
     Stage("new tests",       green.new_tests,          Facts.may_be_earned), # do its new tests fail without it?
     Stage("probes",          green.probes,             Facts.may_be_earned), # does it work near the tested inputs?

@@ -28,6 +28,8 @@ def install(config_module: Any) -> None:
         config = get_config(args, *rest, **options)
         journal = shared.open_journal("pytest") if _RUNS_NOTHING.isdisjoint(map(str, args or ())) else None
         config.pluginmanager.register(Observer(), "truegreen-observer")
+        if runtime := shared.trace_runtime():
+            config.pluginmanager.register(Tracing(runtime), "truegreen-tracing")
         if journal:
             config.add_cleanup(journal.close)
             config.pluginmanager.register(Recorder(journal, config), "truegreen-recorder")
@@ -68,6 +70,44 @@ class Observer:
             _run_everything(config)
             if given["truegreen_only"] is not None:
                 _narrow(config, given["truegreen_only"])
+
+
+class Tracing:
+    """Tells the trace's runtime which test is running, and repeats tests for its trials."""
+
+    def __init__(self, runtime: Any) -> None:
+        self._runtime = runtime
+        self._failed = False
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        self._failed = self._failed or report.failed
+
+    @hook(hookwrapper=True, tryfirst=True)
+    def pytest_cmdline_main(self, config: Any) -> Generator[None, Any, None]:
+        if self._runtime.has_trials:
+            _without_workers(config)
+        yield
+
+    @hook(hookwrapper=True, tryfirst=True)
+    def pytest_runtestloop(self, session: Any) -> Generator[None, Any, None]:
+        def passes(item: Any, following: Any) -> bool:
+            self._failed = False
+            sys.modules["_pytest.runner"].runtestprotocol(item, nextitem=following)
+            return not self._failed
+
+        self._runtime.run_trials([(_identity(item), item) for item in session.items], passes)
+        yield
+
+    @hook(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any, None]:
+        self._runtime.start_test(_identity(item))
+        yield
+        self._runtime.start_test(None)
+
+
+def _without_workers(config: Any) -> None:
+    if hasattr(config.option, "numprocesses"):
+        config.option.numprocesses, config.option.dist, config.option.tx = 0, "no", []
 
 
 def _run_everything(config: Any) -> None:
@@ -112,9 +152,8 @@ class Recorder:
     def pytest_cmdline_main(self, config: Any) -> Generator[None, Any, None]:
         _run_everything(config)
         only = self._journal.only
-        few = self._journal.added or (only and len(only) <= _FEW and all(e["name"] for e in only))
-        if few and hasattr(config.option, "numprocesses"):
-            config.option.numprocesses, config.option.dist, config.option.tx = 0, "no", []
+        if self._journal.added or (only and len(only) <= _FEW and all(e["name"] for e in only)):
+            _without_workers(config)
         yield
 
     @hook(trylast=True)

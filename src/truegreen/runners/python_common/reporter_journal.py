@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 REPORTS = "TRUEGREEN_REPORTS"
+_STARTS_TRACE = os.environ.get("TRUEGREEN_PYTHON_TRACE")
 # Keep our own references, since tests may patch these or fake the file system.
 _write, _getpid, _environ = os.write, os.getpid, os.environ
 
@@ -46,6 +47,18 @@ class Journal:
 
 def open_journal(runner: str) -> Journal | None:
     return Journal(runner) if os.path.isdir(_environ.get(REPORTS, "")) else None
+
+
+def trace_runtime() -> Any:
+    """The runtime of the source's markers, in a traced run; None in any other, or if a test started this process."""
+    import builtins
+
+    if _STARTS_TRACE and not hasattr(builtins, "_truegreen"):
+        import runpy
+
+        runpy.run_path(_STARTS_TRACE)
+    runtime = getattr(builtins, "_truegreen", None)
+    return runtime if runtime and runtime.test is None else None
 
 
 class Selection:

@@ -72,12 +72,15 @@ def _run(suite: Any, result: Any, run: Callable[[], Any]) -> Any:
         _add_files_beside(suite, shared.Selection(journal.only))
         _prune(suite, shared.Selection(journal.only))
     result.failfast = False
-    recorder = Recorder(journal)
+    runtime = shared.trace_runtime()
+    recorder = Recorder(journal, runtime)
     for method in ("startTest", "stopTest", "addError", "addFailure", "addSubTest", *_OUTCOMES):
         if hasattr(result, method):
             setattr(result, method, recorder.watching(method, getattr(result, method)))
     _State.running, finished = True, False
     try:
+        if runtime:
+            runtime.run_trials([(_identity(test), test) for test in _leaves(suite)], _passes)
         returned = run()
         finished = not getattr(result, "shouldStop", False)
         return returned
@@ -85,6 +88,11 @@ def _run(suite: Any, result: Any, run: Callable[[], Any]) -> Any:
         _State.running, recorder.active = False, False
         if not finished:
             journal.write("abandoned")
+
+
+def _passes(test: Any, following: Any) -> bool:
+    unittest = sys.modules["unittest"]
+    return bool(unittest.TestSuite([test]).run(unittest.TestResult()).wasSuccessful())
 
 
 def _leaves(suite: Any) -> list[Any]:
@@ -169,8 +177,9 @@ def _unloaded_module(test: Any) -> str:
 
 
 class Recorder:
-    def __init__(self, journal: shared.Journal) -> None:
+    def __init__(self, journal: shared.Journal, trace_runtime: Any) -> None:
         self.active = True
+        self._trace_runtime = trace_runtime
         self._journal = journal
         self._open: dict[int, dict[str, Any]] = {}
 
@@ -183,6 +192,8 @@ class Recorder:
         return watch
 
     def _record(self, method: str, test: Any, args: tuple[Any, ...]) -> None:
+        if self._trace_runtime and method in ("startTest", "stopTest"):
+            self._trace_runtime.start_test(_identity(test) if method == "startTest" else None)
         if method == "startTest":
             identity = _identity(test)
             self._open[id(test)] = {**identity, "outcome": "skipped"}

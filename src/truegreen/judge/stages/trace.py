@@ -1,0 +1,35 @@
+"""The stage that traces the tests through the changed source. Later stages read its trace."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from truegreen.core.text import count, listed
+from truegreen.judge.context import JudgeContext
+from truegreen.judge.facts import Facts
+from truegreen.judge.oracle import Role
+from truegreen.judge.trace.coverage import lines_not_run, places
+from truegreen.judge.trace.marks import Marks, changed_lines
+from truegreen.judge.trace.selection import tests_to_trace
+from truegreen.judge.trace.tracer import Tracer
+
+
+def trace(judge: JudgeContext, facts: Facts) -> Facts:
+    assert facts.replay
+    oracle = facts.scan.oracle
+    paths = {file.path for file in facts.scan.change.files if oracle.role(file.path) is Role.SOURCE}
+    marks = Marks(changed_lines(judge.store, judge.base, facts.head, paths))
+    if not marks.lines or not facts.run.cases:
+        return facts
+    tests = tests_to_trace(facts.replay, marks.paths)
+    found = Tracer(judge.checker, oracle, facts.run).trace(facts.head, marks, tests, "tracing the changed source")
+    reliable = found.undisturbed(facts.run)
+    untraced = found.unmarked if reliable or not found.sites else marks.paths
+    notes = [f"which tests run the change in {listed(list(untraced), 3)}: it could not be traced"] if untraced else []
+    if not reliable:
+        return facts.adding((), notes)
+    not_run = lines_not_run(found, marks)
+    passing = sum(case.outcome == "passed" for case in facts.run.cases.values())
+    traced = "no test" if len(reliable) >= passing else f"none of the {count(len(reliable), 'test')} that were traced"
+    notes += [f"changed lines that {traced} runs: {places(not_run)}"] if not_run else []
+    return replace(facts, marks=marks, trace=found, not_run=not_run).adding((), notes)
