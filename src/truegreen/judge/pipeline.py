@@ -18,7 +18,18 @@ from truegreen.judge.judgement import Judgement
 from truegreen.judge.options import AttemptFacts, JudgeOptions
 from truegreen.judge.rules.commands import RuleJudge
 from truegreen.judge.second_agents import SecondAgentCaller
-from truegreen.judge.stages import challenge, check, counterexamples, delivery, green, guards, hidden, replay, trace
+from truegreen.judge.stages import (
+    challenge,
+    check,
+    counterexamples,
+    delivery,
+    green,
+    guards,
+    hidden,
+    probes,
+    replay,
+    trace,
+)
 from truegreen.judge.wording import judgement_of
 from truegreen.workspace.context import RunContext
 from truegreen.workspace.projects import Workspace
@@ -40,7 +51,7 @@ STAGES = (
     Stage("trace",           trace.trace,              Facts.may_be_earned), # which changed lines does each test run?
     Stage("test strength",   green.test_strength,      Facts.may_be_earned), # is an edited test as strong?
     Stage("new tests",       green.new_tests,          Facts.may_be_earned), # do its new tests fail without it?
-    Stage("probes",          green.probes,             Facts.may_be_earned), # does it work near the tested inputs?
+    Stage("probes",          probes.probes,            Facts.may_be_earned), # does it work near the tested inputs?
     Stage("guards",          guards.guards,            Facts.may_be_earned), # was a linter or guard only silenced?
     Stage("rules",           delivery.rules),                                # do the user's rules hold?
     Stage("delivery",        delivery.delivery),                             # will it work in the user's checkout?

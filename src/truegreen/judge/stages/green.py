@@ -8,8 +8,7 @@ from truegreen.core.text import count, listed
 from truegreen.judge.context import JudgeContext
 from truegreen.judge.facts import Facts
 from truegreen.judge.observations import Observation
-from truegreen.judge.replay.comparison import Replay
-from truegreen.runners.results import CaseResult, CheckRun
+from truegreen.runners.results import CaseResult
 
 
 def test_strength(judge: JudgeContext, facts: Facts) -> Facts:
@@ -46,20 +45,3 @@ def _passing_anyway(cases: list[CaseResult]) -> list[Observation]:
     description = f"{count(len(cases), 'new test')} would pass without the change too"
     names = listed([case.id for case in cases])
     return [Observation("passes-without-change", case.path, None, description, names, "weak") for case in cases[:1]]
-
-
-def probes(judge: JudgeContext, facts: Facts) -> Facts:
-    """Run variants of the tests that went green, and of the source. On a green base, those are the change's own."""
-    from truegreen.judge.probes.probe import probe
-    from truegreen.judge.probes.session import Trees
-
-    assert facts.replay
-    red: CheckRun = facts.base_run
-    fixed = facts.replay.fixed_tests()
-    if facts.base_source_run and not fixed:
-        red = facts.base_source_run
-        fixed = Replay(facts.scan, red, facts.run, facts.run).fixed_tests()
-    fixed = [case for case in fixed if case.id not in facts.flaky]
-    trees = Trees(facts.head, facts.base_source_tree)
-    found, not_checked = probe(judge.checker, facts.replay, trees, fixed, red, judge.goal)
-    return replace(facts, on_check=(*facts.on_check, *found)).adding((), not_checked)
