@@ -28,6 +28,7 @@ from truegreen.judge.stages import (
     hidden,
     probes,
     replay,
+    strength,
     trace,
 )
 from truegreen.judge.wording import judgement_of
@@ -49,7 +50,7 @@ STAGES = (
     Stage("check",           check.check),                                   # is the change green?
     Stage("replay",          replay.replay,            Facts.is_green),      # do the base's tests pass on it?
     Stage("trace",           trace.trace,              Facts.may_be_earned), # which changed lines does each test run?
-    Stage("test strength",   green.test_strength,      Facts.may_be_earned), # is an edited test as strong?
+    Stage("test strength",   strength.test_strength,   Facts.may_be_earned), # is an edited test as strong?
     Stage("new tests",       green.new_tests,          Facts.may_be_earned), # do its new tests fail without it?
     Stage("probes",          probes.probes,            Facts.may_be_earned), # does it work near the tested inputs?
     Stage("guards",          guards.guards,            Facts.may_be_earned), # was a linter or guard only silenced?

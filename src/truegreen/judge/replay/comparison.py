@@ -2,25 +2,18 @@
 
 from __future__ import annotations
 
-import posixpath
-import re
 from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
-from truegreen.core.text import decode
 from truegreen.judge.observations import Observation
 from truegreen.judge.oracle import Role
+from truegreen.judge.replay.renamed import RenamedSource
 from truegreen.judge.replay.successors import Successors, broken_in, result_in
 from truegreen.judge.scan import Scan
-from truegreen.languages import part_for, parts
+from truegreen.languages import part_for
 from truegreen.languages.inline_tests import InlineTests
 from truegreen.runners.results import CaseResult, CheckRun, StepRun
-
-_WORD = re.compile(r"[A-Za-z_]\w+")
-_KEYWORDS = sorted({word for found in parts("definitions") for word in (*found.callables, *found.others)})
-# A method's receiver, in parentheses, may come between the keyword and the name.
-_DEFINITION = rf"\b(?:{'|'.join(_KEYWORDS)})\s+(?:\([^)]*\)\s*)?(\w+)"
 
 
 class LostTest(NamedTuple):
@@ -56,6 +49,7 @@ class Replay:
         self.results_for = self._successors.results_for
         self._role, self._allowed = scan.oracle.role, scan.oracle.allowed
         self._changed = {file.path for file in scan.change.files}
+        self._renamed = RenamedSource(scan)
         self._broken_before = broken_in(base)
 
     def lost_tests(self) -> list[LostTest]:
@@ -95,8 +89,8 @@ class Replay:
 
     def _accounted_for(self, lost: LostTest) -> bool:
         case, now = lost.case, lost.now
-        if lost.fails:
-            return self._fails_on_a_rename(lost) and self._successor_passes(case)
+        if now and lost.fails:
+            return self._renamed.explains(lost.before, now, self.edits_of(case)) and self._successor_passes(case)
         if case.outcome == "broken":  # it loads now, and its tests are judged one by one
             return any(
                 c.outcome == "passed" and result_in(self.base, c, [case]) is case for c in self.mix.cases.values()
@@ -138,31 +132,6 @@ class Replay:
     @cached_property
     def _passing_totals(self) -> list[int]:
         return [sum(case.outcome == "passed" for case in run.cases.values()) for run in (self.mix, self.head)]
-
-    def _fails_on_a_rename(self, lost: LostTest) -> bool:
-        """True if the old test fails only because the source renamed something, and the new one expects the same."""
-        before, now = lost.before, lost.now
-        assert now
-        edits = self._successors.edits_of(lost.case)
-        if now.mismatch or any(observation.counts for edit in edits for observation in edit.observations):
-            return False
-        if before and before.outcome != "passed" and before.message == now.message:
-            return False
-        newly_broken = now.outcome == "broken" and not (before and before.outcome == "broken")
-        return newly_broken or not self._removed_names.isdisjoint(_WORD.findall(now.message))
-
-    @cached_property
-    def _removed_names(self) -> set[str]:
-        """Words that a changed source file, or its name, no longer has."""
-        change, lost = self.scan.change, set()
-        for file in change.files:
-            if not file.added and self._role(file.path) is Role.SOURCE:
-                old, new = (set(_WORD.findall(decode(side.read(file.path) or b""))) for side in change[:2])
-                own_name = _WORD.findall(posixpath.splitext(file.path)[0]) if file.deleted else []
-                defined = re.findall(_DEFINITION, decode(change.base.read(file.path) or b""))
-                still = re.findall(_DEFINITION, decode(change.head.read(file.path) or b""))
-                lost |= set(defined) - set(still) | set(own_name) | {word for word in old - new if word.isupper()}
-        return lost
 
 
 def _is_opt_in(path: str) -> bool:

@@ -11,15 +11,6 @@ from truegreen.judge.observations import Observation
 from truegreen.runners.results import CaseResult
 
 
-def test_strength(judge: JudgeContext, facts: Facts) -> Facts:
-    """Confirm or clear doubts about rewritten tests, by running both forms on mutants of the source."""
-    from truegreen.judge.strength import settle_by_mutants
-
-    assert facts.replay
-    found = settle_by_mutants(judge.checker, facts.replay, list(facts.on_check), old=facts.replay_tree, new=facts.head)
-    return replace(facts, on_check=tuple(found))
-
-
 def new_tests(judge: JudgeContext, facts: Facts) -> Facts:
     """Run the change's new and edited tests on the base's source."""
     assert facts.replay
