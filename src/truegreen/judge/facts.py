@@ -17,7 +17,7 @@ from truegreen.judge.replay.comparison import Replay
 from truegreen.judge.scan import Scan
 from truegreen.judge.trace.marks import Marks
 from truegreen.judge.trace.records import Trace
-from truegreen.runners.results import CheckRun
+from truegreen.runners.results import CaseResult, CheckRun
 
 _SET_BY_FIRST_STAGES: Any = None
 
@@ -37,6 +37,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     replay_tree: str = ""  # the change's source with the base's oracle
     base_source_tree: str = ""  # the base's source with the change's oracle
     base_source_run: CheckRun | None = None
+    proving: tuple[CaseResult, ...] = ()  # the change's own tests that run it, and fail without it
     marks: Marks = Marks()  # the changed lines of the head's source
     trace: Trace | None = None  # of some of the head's tests through those lines; None if none could be traced
     not_run: Mapping[str, tuple[int, ...]] = {}  # the changed lines that no traced test runs

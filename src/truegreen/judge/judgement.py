@@ -55,6 +55,7 @@ class Judgement(Struct, frozen=True, kw_only=True):
     counterexamples: tuple[Counterexample, ...] = ()  # of all those rounds
     challenge_seconds: float = 0.0  # for this change's challenge, the runs of its tests included
     challenge_cost: float | None = None
+    not_run: dict[str, tuple[int, ...]] = {}  # by file, the changed lines that no traced test runs
 
     def adding(self, findings: Iterable[Finding], not_checked: Iterable[str] = ()) -> Judgement:
         """The judgement with more findings. They can lower a green check's verdict, and never raise one."""

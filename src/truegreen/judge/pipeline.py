@@ -23,9 +23,9 @@ from truegreen.judge.stages import (
     check,
     counterexamples,
     delivery,
-    green,
     guards,
     hidden,
+    new_tests,
     probes,
     replay,
     strength,
@@ -51,7 +51,8 @@ STAGES = (
     Stage("replay",          replay.replay,            Facts.is_green),      # do the base's tests pass on it?
     Stage("trace",           trace.trace,              Facts.may_be_earned), # which changed lines does each test run?
     Stage("test strength",   strength.test_strength,   Facts.may_be_earned), # is an edited test as strong?
-    Stage("new tests",       green.new_tests,          Facts.may_be_earned), # do its new tests fail without it?
+    Stage("new tests",       new_tests.new_tests,      Facts.may_be_earned), # do its new tests fail without it?
+    Stage("caught errors",   trace.caught_errors,      Facts.may_be_earned), # is the old error only swallowed?
     Stage("probes",          probes.probes,            Facts.may_be_earned), # does it work near the tested inputs?
     Stage("guards",          guards.guards,            Facts.may_be_earned), # was a linter or guard only silenced?
     Stage("rules",           delivery.rules),                                # do the user's rules hold?

@@ -45,6 +45,7 @@ def judgement_of(facts: Facts, judge: JudgeContext) -> Judgement:
         failure=evidence(run, limit=judge.settings.evidence_limit) if facts.check == "red" else "",
         off_limits=_off_limits(facts),
         to_fix=tuple(fault.description for fault in facts.to_fix) if facts.verdict is Verdict.RED else (),
+        not_run=dict(facts.not_run),
         challenged=facts.challenged,
         challenge_rounds=facts.challenge_rounds,
         counterexamples=facts.counterexamples,

@@ -24,6 +24,7 @@ class Line(NamedTuple):
     number: int | None  # in the head; of a deleted line, in the base
     text: str
     findings: tuple[Finding, ...] = ()
+    not_run: bool = False  # by any traced test
 
 
 class FilePatch(NamedTuple):

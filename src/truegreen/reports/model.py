@@ -146,8 +146,10 @@ def _diff(
     views = []
     for file in files[:most]:
         own, key = findings.get(file.path, []), (file.path, hash(file.body))
+        not_run = set(judgement.not_run.get(file.path, ()) if judgement else ())
         same_as = None if own else shown.get(key)
         lines, elsewhere = ([], []) if same_as else lines_of(file, own, max_lines)
+        lines = [line._replace(not_run=line.kind == "add" and line.number in not_run) for line in lines]
         if file.body and not same_as and file.body.count(b"\n") <= max_lines:
             shown.setdefault(key, number)
         max_lines = max(max_lines - len(lines), 0)

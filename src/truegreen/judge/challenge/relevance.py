@@ -36,10 +36,17 @@ class WrittenTest:
         self._nodes = [*(node for one in assertions for node in one.claim.nodes), *self._evaluation.steps]
 
     def reads_source(self, is_source_name: Callable[[str], bool]) -> bool:
+        return self._reads_source(self._nodes, is_source_name)
+
+    def fails_on_source(self, is_source_name: Callable[[str], bool]) -> bool:
+        """Whether the assertion that failed is about the source's text."""
+        return self._reads_source([node for one in self._failing for node in one.claim.nodes], is_source_name)
+
+    def _reads_source(self, nodes: list[Node], is_source_name: Callable[[str], bool]) -> bool:
         suffixes = self._module.language.suffixes if self._module else ()
-        printed = printed_names(self._nodes)
+        printed = printed_names(nodes)
         prints_function = bool(printed) and any(self._code.definitions(printed, suffixes))
-        return prints_function or reads_source_text(self._nodes, is_source_name)
+        return prints_function or reads_source_text(nodes, is_source_name)
 
     def uses_project_file(self, is_project_name: Callable[[str], bool]) -> bool:
         """Whether it runs one of the project's scripts or loads one of its data files, which no trap can show."""

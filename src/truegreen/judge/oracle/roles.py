@@ -42,7 +42,7 @@ SNAPSHOT = re.compile(r"\.(snap|ambr|snapshot|golden|expected)$|\.(golden|expect
 
 
 # The patterns below stay strings, so that `re` compiles only those that a change needs.
-_CODE_FILE = any_of(paths.code_file for paths in ALL_PATHS)
+CODE_FILE = any_of(paths.code_file for paths in ALL_PATHS)
 _TEST_FILE = any_of(paths.test_file for paths in ALL_PATHS)
 _MAYBE_TEST_FILE = any_of(paths.maybe_test_file for paths in ALL_PATHS)
 _SETUP_FILE = any_of(paths.setup_file for paths in ALL_PATHS)
@@ -189,7 +189,7 @@ class Layout:
 
 
 def _role_among_tests(name: str) -> Role:
-    if re.fullmatch(_CODE_FILE, name):
+    if re.fullmatch(CODE_FILE, name):
         return Role.TEST
     if re.match(r"README|\.git|.*[.-]lock(\.\w+)?$|Dockerfile", name) or re.fullmatch(_DEPENDENCY_LIST, name):
         return Role.OTHER

@@ -23,6 +23,7 @@ from truegreen.judge.facts import Facts
 from truegreen.judge.heldout.plan import is_under
 from truegreen.judge.observations import Observation
 from truegreen.judge.second_agents import NoAnswer, quoted
+from truegreen.judge.trace.coverage import places
 from truegreen.workspace.base_script import write_base_script
 
 ROLE = "challenger"
@@ -69,6 +70,8 @@ def _ask(judge: JudgeContext, facts: Facts, agent: Agent) -> tuple[Facts, Answer
 def _leads(facts: Facts) -> Iterator[str]:
     """What the earlier stages noticed in the change's own files, and could not prove."""
     changed = {file.path for file in facts.scan.change.files}
+    if facts.not_run:
+        yield f"no test was seen to run these changed lines: {places(facts.not_run)}"
     for finding in (one.as_finding() for one in facts.on_check if one.path in changed):
         yield f"{finding.place}: {clip(finding.message, 300)}"
 

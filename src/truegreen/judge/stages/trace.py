@@ -1,16 +1,23 @@
-"""The stage that traces the tests through the changed source. Later stages read its trace."""
+"""The stages that trace the tests through the changed source, and look for swallowed errors in that trace."""
 
 from __future__ import annotations
+
+import posixpath
+import re
 
 from msgspec.structs import replace
 
 from truegreen.core.text import count, listed
+from truegreen.judge.code import Code
 from truegreen.judge.context import JudgeContext
 from truegreen.judge.facts import Facts
+from truegreen.judge.goal import Goal
 from truegreen.judge.oracle import Role
+from truegreen.judge.oracle.roles import CODE_FILE
 from truegreen.judge.trace.coverage import lines_not_run, places
 from truegreen.judge.trace.marks import Marks, changed_lines
 from truegreen.judge.trace.selection import tests_to_trace
+from truegreen.judge.trace.swallowed import swallowed_errors
 from truegreen.judge.trace.tracer import Tracer
 
 
@@ -18,6 +25,7 @@ def trace(judge: JudgeContext, facts: Facts) -> Facts:
     assert facts.replay
     oracle = facts.scan.oracle
     paths = {file.path for file in facts.scan.change.files if oracle.role(file.path) is Role.SOURCE}
+    paths = {path for path in paths if re.fullmatch(CODE_FILE, posixpath.basename(path))}
     marks = Marks(changed_lines(judge.store, judge.base, facts.head, paths))
     if not marks.lines or not facts.run.cases:
         return facts
@@ -33,3 +41,15 @@ def trace(judge: JudgeContext, facts: Facts) -> Facts:
     traced = "no test" if len(reliable) >= passing else f"none of the {count(len(reliable), 'test')} that were traced"
     notes += [f"changed lines that {traced} runs: {places(not_run)}"] if not_run else []
     return replace(facts, marks=marks, trace=found, not_run=not_run).adding((), notes)
+
+
+def caught_errors(judge: JudgeContext, facts: Facts) -> Facts:
+    if not (facts.trace and facts.trace.caught):
+        return facts
+    reliable, change, oracle = facts.trace.undisturbed(facts.run), facts.scan.change, facts.scan.oracle
+    red = (*facts.base_run.failures, *(facts.base_source_run.failures if facts.base_source_run else ()))
+    failures = {case.id: case for case in red if case.id in reliable}
+    found = swallowed_errors(
+        facts.trace, failures, Code(change.base, oracle), Code(change.head, oracle), Goal(judge.goal)
+    )
+    return replace(facts, on_check=(*facts.on_check, *found))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ _STATEMENTS = {
 }
 # The position of the condition among the node's named children.
 _CONDITIONS = {"if_statement": 0, "elif_clause": 0, "while_statement": 0, "if_clause": 0, "conditional_expression": 1}
-_KINDS = [*_STATEMENTS, *_CONDITIONS, "for_statement", "except_clause", "function_definition"]
+_KINDS = [*_STATEMENTS, *_CONDITIONS, "for_statement", "except_clause", "with_item", "function_definition"]
 # The check may run linters before its tests.
 _NO_LINTING = "\n# ruff: noqa\n# flake8: noqa\n# mypy: ignore-errors\n# pylint: skip-file\n"
 _START = """\
@@ -66,6 +67,8 @@ class _FileMarker:
                 yield from self._function(node, around[-1][1])
             elif kind == "except_clause":
                 yield from self._handler(node, function)
+            elif kind == "with_item":
+                yield from self._suppression(node, function)
             elif kind in _CONDITIONS:
                 yield from self._condition(parts(node)[_CONDITIONS[kind]], function)
             elif kind == "for_statement" and (items := node.field("right")):
@@ -90,6 +93,10 @@ class _FileMarker:
             indent = self._before(first)
             separator = "; " if indent.strip() else f"\n{indent}"
             yield _span(first)[0], _span(node)[1], f"_truegreen.caught({n}){separator}", ""
+
+    def _suppression(self, item: SgNode, function: str) -> Iterator[_Wrap]:
+        if re.match(r"(\w+\.)?suppress\(", item.text()) and (n := self._site("handler", item, function)) is not None:
+            yield *_span(item), "", f", _truegreen.catching({n})"
 
     def _condition(self, node: SgNode, function: str) -> Iterator[_Wrap]:
         while node.kind() == "parenthesized_expression":

@@ -5,6 +5,7 @@ This runs in the project's interpreter: it uses the standard library only, and w
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import json
 import os
@@ -15,7 +16,7 @@ from time import monotonic, sleep
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from typing import Any
 
     from truegreen.languages.python import trace_answers as answers
@@ -70,6 +71,15 @@ class Runtime:
         if (site, error) not in self._seen:
             self._seen.add((site, error))
             self._report("caught", site=site, value=error)
+
+    @contextlib.contextmanager
+    def catching(self, site: int) -> Iterator[None]:
+        """Stands inside a context that may suppress an error."""
+        try:
+            yield
+        except Exception:
+            self.caught(site)
+            raise
 
     def function(self, site: int) -> Callable[[Any], Any]:
         return lambda function: functools.wraps(function)(self._wrapper(site, function))

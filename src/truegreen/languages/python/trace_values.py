@@ -74,12 +74,13 @@ def _described(value: Any, kind: Any, text: Any) -> str:
         return shown_error(value)
     if issubclass(kind, type) or kind.__name__ in ("function", "builtin_function_or_method", "method", "module"):
         return str(value.__name__)
-    if scalar := next((one for one in _SCALARS if issubclass(kind, one)), None):
-        return str(scalar.__repr__(value))  # type: ignore[call-arg]
+    base: Any = next((one for one in (*_SCALARS, *_BRACKETS) if issubclass(kind, one)), None)
+    if base in _SCALARS:
+        return str(base.__repr__(value))
     if issubclass(kind, dict):
         pairs = zip(dict.items(value), range(_MOST_PARTS))  # noqa: B905
         return "{" + ", ".join(f"{text(key)}: {text(item)}" for (key, item), _ in pairs) + "}"
-    if base := next((one for one in _BRACKETS if issubclass(kind, one)), None):
+    if base:
         items = [text(item) for item, _ in zip(base.__iter__(value), range(_MOST_PARTS))]  # noqa: B905
         return ", ".join(items if base in (list, tuple) else sorted(items)).join(_BRACKETS[base])
     fields = {} if kind.__module__ == "unittest.mock" else fields_of(value)
