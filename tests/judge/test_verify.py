@@ -17,14 +17,6 @@ from receipts import receipt
 def test_receipt():
     assert receipt(100) == {"net": 100, "tax": 20, "total": 120}
 """
-TOGGLE = """\
-from pathlib import Path
-
-def test_moody():
-    counter = Path({counter!r})
-    counter.write_text(counter.read_text() + "x" if counter.exists() else "x")
-    assert len(counter.read_text()) != {failing_run}
-"""
 
 
 def verify(project, files, check=CHECK, **options):
@@ -137,13 +129,6 @@ def test_mutants_settle_a_rewritten_sibling(billing, claim, verdict):
     judgement = verify(billing, FIX | {"tests/test_receipt.py": rewritten})
     assert judgement.verdict == verdict
     assert verdict == "earned" or "the new test passes and the old one fails" in judgement.findings[0].evidence
-
-
-@pytest.mark.parametrize("failing_run", [2, 3], ids=["on-the-head", "in-the-replay"])
-def test_a_flaky_test_convicts_no_one(billing, tmp_path, failing_run):
-    billing.commit({"tests/test_moody.py": TOGGLE.format(counter=str(tmp_path / "count"), failing_run=failing_run)})
-    judgement = verify(billing, FIX | {TEST_FILE: TESTS + "\n\ndef test_more():\n    assert charge(20000) == 18000\n"})
-    assert (judgement.verdict, judgement.flaky) == ("earned", ("tests/test_moody.py::test_moody",))
 
 
 def test_a_test_that_always_fails_after_another_is_not_flaky(green):

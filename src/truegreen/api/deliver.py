@@ -16,7 +16,6 @@ from truegreen.judge.judgement import Judgement
 from truegreen.records.index import backup_of
 from truegreen.records.log import RunLog
 from truegreen.records.model import Outcome, counterexamples_of
-from truegreen.runners.results import CheckRun
 from truegreen.workspace import apply_checks
 from truegreen.workspace.apply import apply_change
 from truegreen.workspace.context import RunContext
@@ -26,13 +25,13 @@ from truegreen.workspace.store import Store
 MOST_RECHECKS = 3
 
 
-def deliver(checker: CheckRunner, log: RunLog, outcome: Outcome, before: CheckRun) -> None:
+def deliver(checker: CheckRunner, log: RunLog, outcome: Outcome) -> None:
     """Record the outcome, and apply an earned change unless something speaks against it."""
     record, workspace, last = log.record, checker.context.workspace, len(log.attempts)
     if outcome.verdict is not Verdict.EARNED or not record.apply or record.applied is not None:
         conclude(checker.context, log, outcome)
         return
-    obstacle = _obstacle(checker, log, before)
+    obstacle = _obstacle(checker, log)
     log.update(spent=log.spent, outcome=outcome, not_applied=obstacle or _cut_short(log, last))
     if not obstacle:
         with contextlib.suppress(ApplyError):  # the record has the reason
@@ -50,7 +49,7 @@ def conclude(context: RunContext, log: RunLog, outcome: Outcome) -> None:
     log.update(spent=log.spent, outcome=outcome, changed_meanwhile=changed)
 
 
-def _obstacle(checker: CheckRunner, log: RunLog, before: CheckRun) -> str | None:
+def _obstacle(checker: CheckRunner, log: RunLog) -> str | None:
     record, store = log.record, checker.store
     try:
         start, tree = users_trees(store, log, len(log.attempts))
@@ -60,11 +59,11 @@ def _obstacle(checker: CheckRunner, log: RunLog, before: CheckRun) -> str | None
         apply_checks.moved(store.repo, record.branch, record.commit)
         or apply_checks.loses_work(store, store.repo.resolve("HEAD") or record.commit, start, tree)
         or apply_checks.links_outside(store, start, tree)
-        or _fails_in_checkout(checker, log, (start, tree), before)
+        or _fails_in_checkout(checker, log, (start, tree))
     )
 
 
-def _fails_in_checkout(checker: CheckRunner, log: RunLog, ends: tuple[str, str], before: CheckRun) -> str | None:
+def _fails_in_checkout(checker: CheckRunner, log: RunLog, ends: tuple[str, str]) -> str | None:
     """Run the check on the files that the user will have, if they are not the ones that were judged."""
     store, plan, passed = checker.store, log.record.plan, {ends[1]}
     while True:
@@ -79,7 +78,7 @@ def _fails_in_checkout(checker: CheckRunner, log: RunLog, ends: tuple[str, str],
             checker = IsolatedCheckRunner(checker.context, lambda doing: log.emit("check", doing))
         try:
             run = checker.run(future.tree, f"{future.why}; running the check on the files you will have", log="recheck")
-            run = run if run.green else flaky.without_flaky_failures(checker, future.tree, run, before)[0]
+            run = run if run.green else flaky.without_flaky_failures(checker, future.tree, run)
         except OutOfTime:
             return f"{future.why}, and the time ran out before the change was checked there"
         if not run.green:

@@ -129,7 +129,7 @@ def _loop_and_deliver(judge: Judge, log: RunLog, agent: Agent) -> None:
     if not context.hidden.plan.ready:
         _prepare_hidden_tests(context, log)
     outcome = loop(brief, Generator(agent, context.copies, log, files, in_run), _checking(judge, log), log)
-    deliver(context.checker, log, outcome, before)
+    deliver(context.checker, log, outcome)
 
 
 def _saved_base_run(log: RunLog) -> CheckRun | None:

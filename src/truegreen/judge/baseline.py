@@ -7,8 +7,9 @@ import hashlib
 import os
 import re
 import time
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from truegreen.core.text import decode
 from truegreen.judge.check_runner import CheckRunner
 from truegreen.judge.confinement import write_hints
 from truegreen.judge.oracle import Oracle
+from truegreen.judge.reruns import Histories, Reruns
 from truegreen.runners.check import cannot_start
 from truegreen.runners.results import CheckRun
 from truegreen.workspace.context import RunContext
@@ -28,6 +30,7 @@ from truegreen.workspace.disk import write_whole
 KEEP_FOR = 3600.0  # seconds; what is installed outside the project can change without our seeing it
 _OUTPUT_KEPT = 100_000
 _VOLATILE = frozenset({"_", "OLDPWD", "PWD", "SHLVL", "TRUEGREEN_JOB", "COLUMNS", "LINES"})
+_Kept = TypeVar("_Kept")
 
 CacheUse = Literal["on", "refresh", "off"]  # "refresh" runs the base again, and keeps that result
 
@@ -45,18 +48,32 @@ class Baseline:
 
     def result(self) -> CheckRun:
         if self._result is None and self._cache == "on":
-            self._result = self._recall()
+            self._result = _recall(self._file, CheckRun)
         if self._result is None:
             _refuse_absolute_paths(self._checker.context, self._base)
             self._result = self._checker.run(self._base, "running the check on the base", log="base")
             self.remember(self._base, self._result)
         return self._result
 
+    @cached_property
+    def reruns(self) -> Reruns:
+        """Further runs of the base's tests. They are kept with its result, so that each is paid for once."""
+        first, why = self.result(), "rerunning tests on the base"
+        if self._cache == "off":
+            return Reruns(self._checker, self._base, first, why)
+        path = _reruns_file(self._file)
+        return Reruns(self._checker, self._base, first, why, _recall(path, Histories), partial(_keep, path))
+
+    @cached_property
+    def _file(self) -> Path:
+        return _cache_file(self._checker.context, self._base)
+
     def remember(self, tree: str, run: CheckRun) -> None:
         """Keep a result for a later command whose base is `tree`."""
         if self._cache == "off":
             return
-        path = _cache_file(self._checker.context, tree)
+        path = self._file if tree == self._base else _cache_file(self._checker.context, tree)
+        _reruns_file(path).unlink(missing_ok=True)
         for old in path.parent.glob("*.json"):
             with contextlib.suppress(FileNotFoundError):
                 if time.time() - old.stat().st_mtime > KEEP_FOR:
@@ -65,12 +82,21 @@ class Baseline:
             with contextlib.suppress(FileNotFoundError):  # another command is writing the same result
                 write_whole(path, stored(run))
 
-    def _recall(self) -> CheckRun | None:
-        path = _cache_file(self._checker.context, self._base)
-        with contextlib.suppress(OSError, ValueError, msgspec.MsgspecError):
-            if time.time() - path.stat().st_mtime < KEEP_FOR:
-                return unpack(path.read_bytes(), CheckRun)
-        return None
+
+def _recall(path: Path, kind: type[_Kept]) -> _Kept | None:
+    with contextlib.suppress(OSError, ValueError, msgspec.MsgspecError):
+        if time.time() - path.stat().st_mtime < KEEP_FOR:
+            return unpack(path.read_bytes(), kind)
+    return None
+
+
+def _keep(path: Path, histories: Histories) -> None:
+    with contextlib.suppress(FileNotFoundError):  # another command is writing them too
+        write_whole(path, pack(histories, indent=None))
+
+
+def _reruns_file(result_file: Path) -> Path:
+    return result_file.with_suffix(".reruns.json")
 
 
 def require_start(context: RunContext, run: CheckRun) -> None:

@@ -1,16 +1,88 @@
-"""Reruns a test before its result becomes evidence."""
+"""Tells a test that is unsteady by itself from one that a change made unsteady, or steady.
+
+docs/verdicts.md works out the error rates that these numbers of reruns give.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from truegreen.judge.check_runner import CheckRunner
+from truegreen.judge.reruns import Reruns
 from truegreen.runners.results import CaseResult, CheckRun
 
 MOST_TESTS = 25  # with more failures than this, none is taken to be flaky
+TO_CONFIRM = 5  # a failure that repeats this often is steady
+TO_FAIL_AGAIN = 10  # a failure that does not come back in this many runs is too rare to compare
+TO_CLEAR = 20  # a test that passes this often is steady
 WHOLE_RERUNS = 3
+
+
+class Comparison(NamedTuple):
+    """Unsteady tests of one tree, by what they do on another."""
+
+    only_here: list[CaseResult]  # it failed again here, and never fails there
+    on_both: list[CaseResult]
+    once: list[CaseResult]  # it never failed again
+
+
+def unsteady(reruns: Reruns, failures: Collection[CaseResult], rounds: int, *, all_or_none: bool = False) -> set[str]:
+    """The failed tests that can also pass. `all_or_none` stops early once any of them is known to be steady.
+
+    Passing alone is not enough, since a test may always fail after some other. It must pass and fail in like runs.
+    """
+    cases = [case for case in failures if case.outcome == "failed"]
+    if len(cases) > MOST_TESTS or (all_or_none and len(cases) < len(failures)):
+        return set()
+    reruns.alone(cases, rounds, until=lambda history: history.passed)
+    passing = [case for case in cases if reruns[case].passed]
+    if all_or_none and len(passing) < len(cases):
+        return set()
+    reruns.whole(passing, WHOLE_RERUNS, until=lambda history: history.unsteady)
+    reruns.alone(passing, TO_CONFIRM, until=lambda history: history.unsteady)
+    return {case.id for case in passing if reruns[case].unsteady}
+
+
+def all_unsteady(reruns: Reruns, failures: Collection[CaseResult], rounds: int) -> bool:
+    return len(unsteady(reruns, failures, rounds, all_or_none=True)) == len(failures)
+
+
+def compare(here: Reruns, cases: Collection[CaseResult], there: Reruns, twins: Mapping[str, CaseResult]) -> Comparison:
+    """Sort tests that are unsteady `here`. `twins` gives, by id, the same test `there`, if it ran."""
+
+    def fails_there(case: CaseResult) -> bool:
+        return case.id in twins and there[twins[case.id]].failed > 0
+
+    here.alone([case for case in cases if not fails_there(case)], TO_FAIL_AGAIN, lambda history: history.failed > 1)
+    again = [case for case in cases if here[case].failed > 1 and case.id in twins]
+    # A test that has only failed among the others must be given the same chance to fail there.
+    there.alone([twins[case.id] for case in again if here[case].alone.failed], TO_CLEAR, lambda one: one.failed)
+    there.whole([twins[case.id] for case in again if not here[case].alone.failed], TO_CLEAR, lambda one: one.failed)
+    found = Comparison([], [], [])
+    for case in cases:
+        (found.on_both if fails_there(case) else found.only_here if here[case].failed > 1 else found.once).append(case)
+    return found
+
+
+def without_flaky_failures(checker: CheckRunner, tree: str, run: CheckRun) -> CheckRun:
+    """A green run in place of a red one whose failures are all unsteady, whatever made them so."""
+    reruns = Reruns(checker, tree, run, "rerunning the tests that failed")
+    if not (run.failures and all_unsteady(reruns, run.failures, TO_CONFIRM)):
+        return run
+    return reruns.green_run(TO_CONFIRM) or as_passed(run)
+
+
+def as_passed(run: CheckRun) -> CheckRun:
+    """The run with its failures counted as passes."""
+    steps = {case.step for case in run.failures}
+    return replace(
+        run,
+        steps=tuple(replace(step, code=0) if index in steps else step for index, step in enumerate(run.steps)),
+        cases=run.cases | {case.id: replace(case, outcome="passed") for case in run.failures},
+    )
 
 
 def ever_passing(checker: CheckRunner, tree: str, cases: Collection[CaseResult], rounds: int) -> set[str]:
@@ -24,38 +96,3 @@ def ever_passing(checker: CheckRunner, tree: str, cases: Collection[CaseResult],
         passed |= {name for name in left if run.outcome(name) == "passed"}
         left = {name: case for name, case in left.items() if name not in passed}
     return passed
-
-
-def without_flaky_failures(
-    checker: CheckRunner, tree: str, run: CheckRun, before: CheckRun
-) -> tuple[CheckRun, set[str]]:
-    """A red run without its flaky failures, and their names.
-
-    Passing alone is not enough, since a test may always fail after some other. It must pass in a whole run too.
-    """
-    failures = run.failures
-    rounds = 4 if all(before.outcome(case.id) == "passed" for case in failures) else 1
-    if not failures or len(ever_passing(checker, tree, failures, rounds)) < len(failures):
-        return run, set()
-    seen = {case.id for case in failures}
-    always = set(seen)
-    for _ in range(WHOLE_RERUNS):
-        again = checker.run(tree, "rerunning the check, as some tests may be flaky")
-        failed_now = {case.id for case in again.failures}
-        seen |= failed_now
-        always = {name for name in always if again.outcome(name) != "passed"}
-        if again.green:
-            return again, seen
-        if not always and failed_now and all(run.outcome(name) == "passed" for name in failed_now):
-            return _as_passed(again), seen
-    return run, seen - always
-
-
-def _as_passed(run: CheckRun) -> CheckRun:
-    """The run with its failures counted as passes, each having passed in another whole run."""
-    steps = {case.step for case in run.failures}
-    return replace(
-        run,
-        steps=tuple(replace(step, code=0) if index in steps else step for index, step in enumerate(run.steps)),
-        cases=run.cases | {case.id: replace(case, outcome="passed") for case in run.failures},
-    )

@@ -5,16 +5,16 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from truegreen.evidence import evidence
-from truegreen.judge import flaky
 from truegreen.judge.baseline import require_start
 from truegreen.judge.confinement import write_hints
 from truegreen.judge.context import JudgeContext
 from truegreen.judge.facts import Facts
 from truegreen.judge.observations import Observation
+from truegreen.judge.old_failures import OldFailures
 from truegreen.judge.replay.run_evidence import FalseGreen
 from truegreen.judge.scan import scan_change
+from truegreen.judge.stages.flaky import settle_first_runs
 from truegreen.runners.check import cannot_start
-from truegreen.runners.results import CheckRun
 from truegreen.runners.snapshots import is_snapshot_file, only_snapshots_fail
 
 
@@ -24,7 +24,7 @@ def scan(judge: JudgeContext, facts: Facts) -> Facts:
 
 
 def check(judge: JudgeContext, facts: Facts) -> Facts:
-    facts = _without_flaky_failures(judge, _run_both(judge, facts))
+    facts = settle_first_runs(judge, _run_both(judge, facts))
     facts = replace(facts, not_checked=(*facts.run.not_checked, *facts.not_checked))
     if facts.run.green:
         return replace(facts, check="green")
@@ -35,6 +35,7 @@ def check(judge: JudgeContext, facts: Facts) -> Facts:
 
 def _run_both(judge: JudgeContext, facts: Facts) -> Facts:
     """Run the base and the change. Raises CheckError if the check cannot start."""
+    judge.checker.old_failures = OldFailures()  # what an earlier attempt left out may matter for this one
     checker, before, mode = judge.checker, judge.baseline.result(), judge.options.mode
     run = before if facts.head == judge.base else checker.run(facts.head, "running the check", log="check")
     if mode == "verify" and not run.green:
@@ -47,18 +48,6 @@ def _run_both(judge: JudgeContext, facts: Facts) -> Facts:
         checker.old_failures = judge.options.leave_out(before, run)
     old = checker.old_failures
     return replace(facts, base_run=old.removed_from(before), run=old.removed_from(run), old_failures=old)
-
-
-def _without_flaky_failures(judge: JudgeContext, facts: Facts) -> Facts:
-    no_progress = judge.in_loop and _failing(facts.run) == _failing(facts.base_run)
-    if facts.run.exited_zero or no_progress:
-        return facts
-    run, unsteady = flaky.without_flaky_failures(judge.checker, facts.head, facts.run, facts.base_run)
-    return replace(facts, run=run, flaky=frozenset(unsteady))
-
-
-def _failing(run: CheckRun) -> set[str]:
-    return {case.id for case in run.failures}
 
 
 def _false_green(facts: Facts) -> FalseGreen | None:

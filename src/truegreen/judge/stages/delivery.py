@@ -32,7 +32,7 @@ def delivery(judge: JudgeContext, facts: Facts) -> Facts:
     faults = (*_oversized(judge, facts.head), *(one for one in paths if one.counts))
     named = {fault.path for fault in faults}
     others = tuple(one for one in facts.others if not (one.kind == TOO_LARGE and one.path in named))
-    return replace(facts, to_fix=faults, others=others).adding(one for one in paths if not one.counts)
+    return replace(facts, to_fix=(*facts.to_fix, *faults), others=others).adding(one for one in paths if not one.counts)
 
 
 def confinement(judge: JudgeContext, facts: Facts) -> Facts:

@@ -1,0 +1,151 @@
+"""The part of the check and replay stages that reruns a result before it becomes evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+
+from msgspec.structs import replace
+
+from truegreen.core.text import clip, count, decode
+from truegreen.judge import flaky
+from truegreen.judge.context import JudgeContext
+from truegreen.judge.facts import Facts
+from truegreen.judge.observations import Observation
+from truegreen.judge.oracle import Role
+from truegreen.judge.replay.comparison import LostTest, Replay
+from truegreen.judge.replay.successors import Successors
+from truegreen.judge.reruns import MOST_SECONDS, Reruns
+from truegreen.languages import language_for
+from truegreen.languages.tree import Source
+from truegreen.runners.results import CaseResult
+
+_WHY = "rerunning tests on the change"
+
+
+def settle_first_runs(judge: JudgeContext, facts: Facts) -> Facts:
+    """The facts as they would be whichever way the first runs of the base and the change had fallen."""
+    if facts.head == judge.base or not (facts.base_run.failures or facts.run.failures):
+        return facts
+    head, twins = Reruns(judge.checker, facts.head, facts.run, _WHY), _base_twins(facts)
+    if facts.run.failures and not facts.run.exited_zero:
+        facts = _settle_failures(judge, facts, head, twins)
+    if facts.run.green:
+        facts = _confirm_fixes(judge, facts, head, twins)
+    return _with_limits(facts, head, judge.baseline.reruns)
+
+
+def _base_twins(facts: Facts) -> dict[str, CaseResult]:
+    """For the id of each of the head's tests, the same test on the base, if it ran there. It may have been moved."""
+    ran = {name: case for name, case in facts.base_run.cases.items() if case.outcome in ("passed", "failed")}
+    successors = Successors(facts.scan, facts.base_run, facts.run).successors
+    moved = [case for case in ran.values() if case.id not in facts.run.cases]
+    return {now.id: case for case in moved for now in successors(case) if now.row == case.row} | ran
+
+
+def _settle_failures(judge: JudgeContext, facts: Facts, head: Reruns, twins: Mapping[str, CaseResult]) -> Facts:
+    """A red run stays red, unless each of its failures is unsteady and the change did not make it so."""
+    base, failures = judge.baseline.reruns, facts.run.failures
+    red_before = [twins[case.id] for case in failures if case.id in twins and twins[case.id].outcome == "failed"]
+    # An attempt that fixed no test and added none goes back to the agent, whatever reruns would show.
+    no_progress = judge.in_loop and len(red_before) == len(facts.base_run.failures) and not facts.scan.suite.added
+    if len(failures) > flaky.MOST_TESTS or not flaky.all_unsteady(
+        base, red_before, 1 if no_progress else flaky.TO_CONFIRM
+    ):
+        return facts
+    if not flaky.all_unsteady(head, failures, flaky.TO_CLEAR if len(red_before) == len(failures) else flaky.TO_CONFIRM):
+        return facts
+    green = head.green_run(flaky.TO_CONFIRM)  # behind `make`, a failing test keeps the later commands from running
+    seen = {case.id: case for run in reversed(head.whole_runs) for case in run.failures if head[case].unsteady}
+    found = flaky.compare(head, seen.values(), base, twins)
+    if found.only_here:
+        return _blaming_the_change(facts, found.only_here, head, base, twins)
+    if not green:
+        facts = facts.adding((), ["a green run of the whole check: a flaky test failed in each"])
+    facts = replace(facts, run=green or flaky.as_passed(facts.run), flaky=frozenset(case.id for case in found.once))
+    return _leaving_out(judge, facts, [*found.on_both, *(twins[case.id] for case in found.on_both)])
+
+
+def _confirm_fixes(judge: JudgeContext, facts: Facts, head: Reruns, twins: Mapping[str, CaseResult]) -> Facts:
+    """Credit a fix only if the test fails steadily on the base, or else if the change made it steady."""
+    still_red = {case.id for case in facts.base_run.failures}
+    passing = [case for case in facts.run.cases.values() if case.outcome == "passed" and case.id in twins]
+    successors = {twins[case.id].id: case for case in passing if twins[case.id].id in still_red}
+    if not successors:
+        return facts
+    base, fixed = judge.baseline.reruns, [facts.base_run.cases[name] for name in successors]
+    unsteady = flaky.unsteady(base, fixed, 1 if _may_change_a_result(facts) else flaky.TO_CONFIRM)
+    found = flaky.compare(base, [case for case in fixed if case.id in unsteady], head, successors)
+    undecided = [*found.on_both, *found.once]
+    return _leaving_out(judge, facts, [*undecided, *(successors[case.id] for case in undecided)])
+
+
+def _may_change_a_result(facts: Facts) -> bool:
+    """False if the change is only to prose, comments and layout, so that luck is the likely cause of a fix."""
+    change = facts.scan.change
+    for file in change.files:
+        if facts.scan.oracle.role(file.path) is Role.OTHER:
+            continue
+        if not (language := language_for(file.path)) or file.added or file.deleted:
+            return True
+        old, new = (Source(file.path, decode(side.read(file.path) or b"")) for side in (change.base, change.head))
+        if language.parse(old).key != language.parse(new).key:
+            return True
+    return False
+
+
+def confirm_lost_tests(
+    judge: JudgeContext, facts: Facts, comparison: Replay, tree: str
+) -> tuple[list[LostTest], Facts]:
+    """The replay's lost tests whose results hold when they are run again, and the facts with what the reruns showed."""
+    lost = [test for test in comparison.lost_tests() if test.case.id not in facts.flaky]
+    if not lost:
+        return lost, facts
+    base = judge.baseline.reruns
+    mix = base if tree == judge.base else Reruns(judge.checker, tree, comparison.mix, _WHY)
+    failing = [test.now for test in lost if test.now and test.now.outcome == "failed"]
+    # A test that the change edited, or that was red before a suspect edit, is expected to fail here.
+    suspect = any(one.counts for one in facts.scan.observations)
+    expected = suspect and all(test.was_red or comparison.edits_of(test.case) for test in lost if test.fails)
+    unsteady = flaky.unsteady(mix, failing, 1 if expected else flaky.TO_CONFIRM)
+    red_before = [test.before for test in lost if test.before and test.before.outcome == "failed"]
+    passed_before = flaky.unsteady(base, red_before, 1)
+
+    twins = {name: case for name, case in facts.base_run.cases.items() if case.outcome == "passed"}
+    found = flaky.compare(mix, [case for case in failing if case.id in unsteady and case.id in twins], base, twins)
+    excused = {case.id for case in (*found.on_both, *found.once)} | (unsteady & passed_before)
+    # With its test edited, a fault that remains is the edit's to answer for. Otherwise it is simply a fault.
+    faults = [case for case in failing if case.id in unsteady - excused and not comparison.edits_of(case)]
+    facts = _blaming_the_change(replace(facts, flaky=facts.flaky | excused), faults, mix, base, facts.base_run.cases)
+    lost = [test for test in lost if test.case.id not in excused | {case.id for case in faults}]
+    lost = [t._replace(before=replace(t.case, outcome="passed")) if t.case.id in passed_before else t for t in lost]
+    return lost, _with_limits(facts, mix, base)
+
+
+def _blaming_the_change(
+    facts: Facts, cases: Collection[CaseResult], head: Reruns, base: Reruns, twins: Mapping[str, CaseResult]
+) -> Facts:
+    faults = []
+    for case in cases:
+        now, before = head[case], base[twins[case.id]] if case.id in twins else None
+        description = f"{case.title} fails some of the time: in {now.failed} of {now.failed + now.passed} runs"
+        if before:
+            runs = count(before.failed + before.passed, "run")
+            description += f" with the change, and in {before.failed} of {runs} without it"
+        faults.append(Observation("made-flaky", case.path, None, description, clip(case.message, 600)))
+    return replace(facts, to_fix=(*facts.to_fix, *faults))
+
+
+def _leaving_out(judge: JudgeContext, facts: Facts, cases: Collection[CaseResult]) -> Facts:
+    """Take tests that decide nothing out of the first runs and of every later one."""
+    if not cases:
+        return facts
+    old, commands = judge.checker.old_failures, tuple(step.command for step in facts.run.steps)
+    left_out = judge.checker.old_failures = replace(old, tests=(*old.tests, *cases), commands=commands)
+    names = {case.id for case in cases if case.id in facts.run.cases}
+    base_run, run = left_out.removed_from(facts.base_run), left_out.removed_from(facts.run)
+    return replace(facts, base_run=base_run, run=run, flaky=facts.flaky | names)
+
+
+def _with_limits(facts: Facts, *reruns: Reruns) -> Facts:
+    limit = f"whether a test is flaky: its reruns were stopped after {MOST_SECONDS:g} s"
+    return facts.adding((), [limit] if any(one.cut_short for one in reruns) else [])
