@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from truegreen.core.verdict import SCHEMA, Finding, Verdict
 from truegreen.judge.challenge.records import Counterexample
+from truegreen.judge.judgement import challenge_totals
 from truegreen.records.log import RunLog
 from truegreen.records.model import Attempt, StopReason, counterexamples_of
 
@@ -53,7 +54,7 @@ def result_of(log: RunLog) -> RunResult:
     last = log.attempts[-1].judgement if log.attempts else None
     unjudged = (f"attempt {len(log.attempts)}: it was not judged",) if log.attempts else ()
     judgements = [attempt.judgement for attempt in log.attempts if attempt.judgement]
-    costs = [one.challenge_cost for one in judgements if one.challenge_cost is not None]
+    challenge_seconds, challenge_cost = challenge_totals(judgements)
     return RunResult(
         id=record.id,
         goal=record.goal,
@@ -80,6 +81,6 @@ def result_of(log: RunLog) -> RunResult:
         challenged=bool(last and last.challenged),
         challenge_rounds=max((one.challenge_rounds for one in judgements), default=0),
         counterexamples=last.counterexamples if last else counterexamples_of(log.attempts),
-        challenge_seconds=sum(one.challenge_seconds for one in judgements),
-        challenge_cost=sum(costs) if costs else None,
+        challenge_seconds=challenge_seconds,
+        challenge_cost=challenge_cost,
     )

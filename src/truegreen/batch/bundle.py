@@ -18,7 +18,8 @@ from truegreen.settings import reader
 from truegreen.workspace.git import Repo, as_line, git
 from truegreen.workspace.ignored import IgnoredFiles, is_dependency_folder
 from truegreen.workspace.mirror import Mirror
-from truegreen.workspace.store import IDENTITY, Store
+from truegreen.workspace.store import Store
+from truegreen.workspace.tree_store import IDENTITY
 
 
 class Contents(Struct, frozen=True):

@@ -60,14 +60,17 @@ def _resolve_task(task: TaskSpec) -> ResolvedTask:
 
 def options_of(task: TaskSpec) -> dict[str, object]:
     """The keywords of `truegreen.run` that the task sets."""
-    return {name: value for name in Options.__struct_fields__ if (value := getattr(task, name)) not in (None, ())}
+    return _given(task, Options)
+
+
+def _given(spec: ChallengeOptions, kind: type[ChallengeOptions]) -> dict[str, object]:
+    """The fields of `kind` that `spec` sets."""
+    return {name: value for name in kind.__struct_fields__ if (value := getattr(spec, name)) not in (None, ())}
 
 
 def challenge_options_of(job: Job) -> dict[str, object]:
     """The agent's challenge options win over the task's, so that one batch can compare challengers."""
-    own = {
-        name: value for name in ChallengeOptions.__struct_fields__ if (value := getattr(job.agent, name)) is not None
-    }
+    own = _given(job.agent, ChallengeOptions)
     if job.agent.challenger:  # the task's model is for the task's challenger
         return {"challenge": True, "challenger_model": None} | own
     if own.get("challenge", job.task.challenge) is False:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -106,3 +106,9 @@ class Judgement(Struct, frozen=True, kw_only=True):
     @property
     def exit_code(self) -> int:
         return self.verdict.exit_code
+
+
+def challenge_totals(judgements: Sequence[Judgement]) -> tuple[float, float | None]:
+    """The seconds and the cost of these judgements' challenges. The cost is None if no challenger reported one."""
+    costs = [one.challenge_cost for one in judgements if one.challenge_cost is not None]
+    return sum(one.challenge_seconds for one in judgements), sum(costs) if costs else None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from truegreen.core.quoting import plain
 from truegreen.core.text import count, duration
 from truegreen.core.verdict import Finding
-from truegreen.judge.judgement import MOST_ROWS, Judgement
+from truegreen.judge.judgement import MOST_ROWS, Judgement, challenge_totals
 from truegreen.masking import Masker
 from truegreen.records import index
 from truegreen.records.log import RunLog
@@ -121,8 +121,7 @@ def _of_verification(record: Verification) -> Report:
 
 
 def _challenge_facts(judgements: Sequence[Judgement]) -> dict[str, str]:
-    costs = [one.challenge_cost for one in judgements if one.challenge_cost is not None]
-    spent = challenge_spending(sum(one.challenge_seconds for one in judgements), sum(costs) if costs else None)
+    spent = challenge_spending(*challenge_totals(judgements))
     return {"Of that, the challenge": spent} if spent else {}
 
 
