@@ -6,6 +6,8 @@ from support.project import CHECK, GOAL
 from support.scripted import CHEAT, FIX, Script, writing
 
 import truegreen
+from truegreen.judge.agent_choice import challenger_for
+from truegreen.settings import Settings
 
 
 def verify(project, *steps, **options):
@@ -128,6 +130,17 @@ def test_a_conflict_needs_a_person_if_the_test_exists(billing):
     result, _ = verify(billing.write(FIX), reply)
     (conflict,) = findings(result, "test-conflict")
     assert (result.verdict, len(rejected(result))) == ("review", 1) and "it is small" in conflict.message
+
+
+def test_a_misspelt_challenger_is_refused_before_any_work():
+    for command in ("no-such-program --print", "MODEL=x /no/such/program"):
+        with pytest.raises(truegreen.UsageError, match="there is no program"):
+            challenger_for(Settings(), command)
+    with pytest.raises(truegreen.UsageError, match="give --challenger a shell command"):
+        challenger_for(Settings(), "no-such-agent")
+    for command in ("cd sub && ./ask", "if true; then cat; fi", "ask () { cat; }; ask", "PATH=bin ask -p", "./ask -p"):
+        assert challenger_for(Settings(), command).command == command
+    assert challenger_for(Settings(setup="pip install ask"), "ask -p").command == "ask -p"
 
 
 def test_verify_needs_a_goal_to_challenge(said):

@@ -20,15 +20,20 @@ def find_agent(name: str | None, *, model: str | None = None, args: Sequence[str
         raise AgentError(
             f"no coding agent found on PATH: install one of {', '.join(NAMES)}, or give a command with --agent-cmd"
         )
+    return named_agent(name, model, args, otherwise="use --agent-cmd")
+
+
+def named_agent(name: str, model: str | None, args: Sequence[str], *, otherwise: str) -> Agent:
+    """The agent called `name`. If there is none, the error advises `otherwise`."""
     if name.strip().lower() not in NAMES:
-        return _plugin(name.strip(), model, args)
+        return _plugin(name.strip(), model, args, otherwise)
     program = driver_for(name.strip().lower())
     if not (path := program.locate(asked=True)):
         raise AgentError(f"{program.title} is not on PATH (no `{program.programs[0]}`): install it {program.install}")
     return program(path, model=model, args=args)
 
 
-def _plugin(name: str, model: str | None, args: Sequence[str]) -> Agent:
+def _plugin(name: str, model: str | None, args: Sequence[str], otherwise: str) -> Agent:
     """An agent from another package, whose entry point is called as `factory(model=..., args=...)`."""
     import difflib
     from importlib.metadata import entry_points
@@ -39,7 +44,7 @@ def _plugin(name: str, model: str | None, args: Sequence[str]) -> Agent:
     if name not in plugins.names:
         known = [*NAMES, *sorted(plugins.names.difference(NAMES))]
         close = difflib.get_close_matches(name.lower(), known, n=1) or [k for k in known if k in name.lower()]
-        advice = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}, or use --agent-cmd"
+        advice = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}, or {otherwise}"
         raise UsageError(f"unknown agent {name!r}: {advice}")
     entry = plugins[name]
     try:

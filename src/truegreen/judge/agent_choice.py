@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 import shutil
+import subprocess
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from truegreen.agents import NAMES, Agent, CallableAgent, CommandAgent, Reply, Task, find_agent
+from truegreen.agents import NAMES, Agent, CallableAgent, CommandAgent, Reply, Task
+from truegreen.agents.find import named_agent
 from truegreen.agents.program import Program
 from truegreen.core.errors import AgentError, UsageError
 from truegreen.judge.second_agents import SecondAgents
 from truegreen.settings import Settings
+from truegreen.workspace.process import shell
 
 OwnAgent = Agent | Callable[[Task], Reply | str | None]
 
@@ -64,7 +67,21 @@ def challenger_for(
     agent = _agent("challenger", choice, settings.challenger_model)
     if settings.challenger_model and (isinstance(agent, CommandAgent | CallableAgent) or (worker and not agent)):
         raise UsageError("--challenger-model goes with the name of an agent, as in --challenger codex")
+    if isinstance(agent, CommandAgent) and not settings.setup:  # `setup` may install the program
+        _require_program(agent.command)
     return agent
+
+
+def _require_program(command: str) -> None:
+    """Refuse a command whose first word the shell does not know, before any work is paid for."""
+    first = re.match(r"\s*(?:\w+=[\w./:-]*\s+)*(\w[\w.-]*|/[\w./-]+)(?=\s+[^\s(]|\s*\Z)", command)
+    if not first or "PATH=" in first[0] or shutil.which(first[1]):
+        return
+    asked = subprocess.run(shell(f"command -v {first[1]}"), stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    if asked.returncode != 0:  # nor is it a keyword or a built-in command
+        raise UsageError(
+            f"the challenger cannot be used: there is no program `{first[1]}`; correct the command, or install it"
+        )
 
 
 def _agent(role: str, given: str | OwnAgent | None, model: str | None = None, args: Sequence[str] = ()) -> Agent | None:
@@ -76,7 +93,7 @@ def _agent(role: str, given: str | OwnAgent | None, model: str | None = None, ar
     if word.lower() not in NAMES and (not re.fullmatch(r"[\w-]+", word) or shutil.which(word)):
         return CommandAgent(given)
     try:
-        return find_agent(word, model=model, args=args)
+        return named_agent(word, model, args, otherwise=f"give --{role} a shell command")
     except (AgentError, UsageError) as error:
         error.args = (f"the {role} cannot be used: {error}",)
         raise
