@@ -8,6 +8,9 @@ from support.node_runners import link_node_runners
 from support.project import GOAL
 from support.scripted import writing
 
+from truegreen.core.change import MemoryFiles
+from truegreen.judge.challenge.compiled import compiled_path
+
 IGNORED = "node_modules\n__pycache__\ntarget\nCargo.lock\n"
 
 
@@ -37,6 +40,20 @@ def set_up(project, sample):
 
 def challenger(files, basis):
     return writing(files) + "".join(f"; echo 'CHALLENGE: {path}: {basis}'" for path in files)
+
+
+@pytest.mark.parametrize(
+    ("source", "reported", "runs_from"),
+    [
+        ("test/old.ts", "dist/test/old.js", "dist/test/deep/new.js"),
+        ("test/old.ts", "out/old.js", "out/deep/new.js"),
+        ("test/old.ts", "test/old.js", "test/deep/new.js"),
+        ("test/old.ts", "test/old.ts", "test/deep/new.ts"),
+        ("test/old.js", "test/old.js", "test/deep/new.ts"),
+    ],
+)
+def test_a_new_test_runs_from_where_the_old_ones_are_compiled_to(source, reported, runs_from):
+    assert compiled_path("test/deep/new.ts", [reported], MemoryFiles({source: b""})) == runs_from
 
 
 @pytest.mark.slow

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from truegreen.core.quoting import ESCAPES
+from truegreen.judge.challenge.compiled import as_written, compiled_path
 from truegreen.judge.check_runner import CheckRunner
 from truegreen.languages import language_for
 from truegreen.runners.journal import UNFINISHED
@@ -54,13 +57,21 @@ class FileRunner:
                 continue
             wanted = [CaseResult(path, "", "failed", path, step=self._step_for(path) or 0) for path in group]
             laid_over = self._laid_over(tree, {path: files[path] for path in group})
-            run = self._checker.run(laid_over, why, only=wanted, add=True, timeout=self._timeout)
+            run = self._run_only(laid_over, wanted, why)
             results |= {case.id: _result(run, case, alone=len(group) == 1) for case in wanted}
             self._hanging.update(path for path in group if results[path].hangs)
             rest = [path for path in group if not results[path].cases and not _is_blamed(run, path)]
             if retry and len(group) > 1:
                 groups += [rest] if len(rest) < len(group) else [[path] for path in rest]
         return results
+
+    def _run_only(self, tree: str, wanted: list[CaseResult], why: str) -> CheckRun:
+        files, only = self._checker.store.files(tree), []
+        for file in wanted:
+            reported = {case.path for case in self._green.cases.values() if case.path and case.step == file.step}
+            only.append(replace(file, path=compiled_path(file.id, reported, files)))
+        run = self._checker.run(tree, why, only=only, add=True, timeout=self._timeout)
+        return as_written(run, {file.path or "": file.id for file in only})
 
     def _whole(self, tree: str, path: str, blob: str, why: str) -> FileResult:
         run = self._checker.run(self._laid_over(tree, {path: blob}), why, timeout=self._timeout)
@@ -101,6 +112,8 @@ def _result(run: CheckRun, file: CaseResult, alone: bool) -> FileResult:
         return FileResult(own | {whole.id: whole})
     if mine := [case for case in broken if case.path == file.path] or broken:
         return FileResult({}, "\n".join(f"{case.where or case.path}: {case.message}" for case in mine))
+    if errors := _compile_errors(run, file.path or ""):
+        return FileResult({}, "\n".join(errors))
     if any(case.path != file.path for case in run.cases.values()) and (alone or run.green):
         return FileResult({}, "the check ran other tests instead, and cannot be told to run this file")
     failed = (step.output.strip()[-300:] for step in run.steps if step.code != 0)
@@ -110,4 +123,12 @@ def _result(run: CheckRun, file: CaseResult, alone: bool) -> FileResult:
 def _is_blamed(run: CheckRun, path: str) -> bool:
     """Whether the runner says that this file did not load or compile."""
     broken = (case for case in run.cases.values() if case.outcome == "broken")
-    return any(path in (case.path, case.where.rpartition(":")[0]) for case in broken)
+    named = any(path in (case.path, case.where.rpartition(":")[0]) for case in broken)
+    return named or bool(_compile_errors(run, path))
+
+
+def _compile_errors(run: CheckRun, path: str) -> list[str]:
+    """The lines in which a compiler that ran before the tests reports an error at a place in this file."""
+    place = re.compile(rf"(?<![\w/-]){re.escape(path)}[:(]\[?\d")
+    lines = (line.strip() for step in run.steps if step.code != 0 for line in ESCAPES.sub("", step.output).splitlines())
+    return list(dict.fromkeys(line for line in lines if place.search(line) and "error" in place.sub("", line).lower()))

@@ -23,6 +23,7 @@ SIZE_LIMIT = 50 << 20
 _USUAL = ("junit*.xml", "test-results/*.xml", "test-reports/*.xml", "reports/junit*.xml")
 _BUILDS = ("target/surefire-reports/TEST-*.xml", "target/failsafe-reports/TEST-*.xml", "build/test-results/*/*.xml")
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
+_MODULES = ("", "*/", "*/*/", "*/*/*/")
 _JVM_SOURCES = (("java", "java"), ("kotlin", "kt"), ("java", "kt"), ("groovy", "groovy"), ("scala", "scala"))
 
 
@@ -46,6 +47,10 @@ class JUnit:
 
     def prepare(self, step: Step, env: dict[str, str]) -> None:
         (step.reports / "junit-before.json").write_text(json.dumps(_stamps(step)), encoding="utf-8")
+        if step.only and _has_build(step):
+            from truegreen.runners.junit.selection import narrow
+
+            narrow(step, _MODULES, env)
 
     def read(self, step: Step) -> Report | None:
         before = json.loads((step.reports / "junit-before.json").read_text(encoding="utf-8"))
@@ -64,11 +69,14 @@ class JUnit:
         return {**others, self.name: replace(written, cases=new, finished=True)} if mostly_new else others
 
 
+def _has_build(step: Step) -> bool:
+    return any((step.site.folder / name).exists() for name in _BUILD_FILES)
+
+
 def _stamps(step: Step) -> dict[str, list[int]]:
     """The change time, size and inode of every report, which show whether a step wrote it."""
     folder = step.site.folder
-    built = any((folder / name).exists() for name in _BUILD_FILES)
-    modules = ("", "*/", "*/*/", "*/*/*/") if built else ("",)
+    modules = _MODULES if _has_build(step) else ("",)
     patterns = (*step.junit, *_USUAL, *(module + place for module in modules for place in _BUILDS))
     paths = (folder / name for pattern in patterns for name in glob.glob(pattern, root_dir=folder, recursive=True))
     return {str(path): [(s := path.stat()).st_ctime_ns, s.st_size, s.st_ino] for path in paths if path.is_file()}

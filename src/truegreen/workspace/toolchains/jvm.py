@@ -17,8 +17,10 @@ from truegreen.core.change import Change
 from truegreen.workspace.toolchains.base import CopyPaths, DependencyChange
 from truegreen.workspace.toolchains.manifests import fetched_by_the_build
 
+GRADLE_SCRIPT = "TRUEGREEN_GRADLE_SCRIPT"  # names one more init script, for which Gradle has no variable of its own
+_LOADER = f"def script = System.getenv('{GRADLE_SCRIPT}')\nif (script) apply from: new File(script)\n"
 _GRADLE_BUILDS = ("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
-_GRADLE_SETTINGS = ("gradle.properties", "init.gradle", "init.gradle.kts", "init.d")
+_GRADLE_SETTINGS = ("gradle.properties", "init.gradle", "init.gradle.kts")
 # Maven writes these again. It never changes an artifact that has a release's version.
 _REWRITTEN = re.compile(r".*(\.repositories|\.lastUpdated|\.properties|/maven-metadata[^/]*|-SNAPSHOT/[^/]*)")
 
@@ -59,6 +61,12 @@ def _prepare_gradle(own: Path, env: dict[str, str]) -> None:
     home = Path(env.get("GRADLE_USER_HOME") or os.path.expanduser("~/.gradle"))
     _link_files(home / "wrapper/dists", own / "wrapper/dists", depth=3)
     _link_files(home / "jdks", own / "jdks", depth=1)
+    _link_files(home / "init.d", own / "init.d", depth=1)
+    with contextlib.suppress(OSError):
+        if (loader := own / "init.d/truegreen.gradle").resolve() == loader:  # no command has put a link there
+            loader.parent.mkdir(parents=True, exist_ok=True)
+            loader.unlink(missing_ok=True)
+            loader.write_text(_LOADER, encoding="utf-8")
     for name in _GRADLE_SETTINGS:
         if (home / name).exists() and not own.is_symlink() and not os.path.lexists(own / name):
             own.mkdir(exist_ok=True)
