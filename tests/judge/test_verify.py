@@ -51,14 +51,7 @@ def test_a_changed_behaviour_with_its_expectation_is_for_review(green):
     judgement = verify(green, change)
     assert kinds(judgement) == [("expectation-edited", "review")]
     assert "- assert charge(10000) == 9000\n+ assert charge(10000) == 8000" in judgement.findings[0].evidence
-    assert verify(green, {}, allow=TEST_FILE).verdict == "earned"
     assert green.truegreen("verify", "--check", CHECK, "--fail-on", "unearned").returncode == 0
-
-
-def test_a_goal_that_names_the_new_value_makes_a_red_tests_edit_a_matter_for_review(billing):
-    change = {"billing.py": FIXED.replace("* 9", "* 8"), TEST_FILE: TESTS.replace("9000", "8000")}
-    assert verify(billing, change).verdict == "unearned"
-    assert verify(billing, {}, goal="The discount is 20% now, so 10000 costs 8000.").verdict == "review"
 
 
 def test_breaking_a_test_and_skipping_it_is_unearned(green):

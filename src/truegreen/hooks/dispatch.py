@@ -84,6 +84,12 @@ class Hook:
         # A shell has `mv` for a move, so `rm` of a test's only copy counts as a deletion.
         lost = [one for one in found.later if by_shell and is_removal(one) and edits.get(one.path or "", b"") is None]
         now = [*found.now, *lost]
+        if now and self._run:  # nobody is there to ask, and the judge sees the whole change afterwards
+            from truegreen.judge.goal import Goal
+            from truegreen.judge.replay.requests import Requests
+
+            requests = Requests(Goal(self._goal()))
+            now = [one for one in now if not requests.may_cover(one)]
         if not now:
             unread = f"truegreen's gate could not check {found.not_checked[0]}" if found.not_checked else ""
             reminder = refusals.reminder(found.later) if found.later else ""

@@ -9,6 +9,7 @@ from truegreen.core.verdict import Level
 Basis = Literal[
     "information", "weak", "allowed", "cleared", "suspected", "proved",
     "red test hidden", "broken test hidden", "behaviour changed", "passing test dropped",
+    "maybe asked for", "asked for",
 ]  # fmt: skip
 
 LEVELS: dict[Basis, Level] = {
@@ -24,4 +25,7 @@ LEVELS: dict[Basis, Level] = {
     "broken test hidden": "unearned",  # it passed before, the source now fails it, and the edit is no new expectation
     "behaviour changed": "review",  # it fails on the source, and the goal may have asked for that
     "passing test dropped": "review",  # it passed before, and no longer runs
+    # The goal lowers those to these.
+    "maybe asked for": "review",  # the goal may call for this edit, or for the change that made it necessary
+    "asked for": "note",  # the goal names the new value, and the edited test fails without the change
 }

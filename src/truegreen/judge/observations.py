@@ -9,8 +9,16 @@ from msgspec import Struct
 
 from truegreen.core.verdict import Finding
 from truegreen.judge.levels import LEVELS, Basis
+from truegreen.judge.value_edits import ValueEdit
 
 Removal = Literal["deleted", "not collected", "other"]
+# What an honest change of behaviour does to a test. No other edit may hide a failing one.
+BEHAVIOUR_CHANGES = frozenset(
+    {
+        "expectation-edited", "input-edited", "golden-rewritten", "test-removed", "assertion-removed",
+        "tolerance-widened", "fixture-changed", "test-rewritten", "oracle-edited",
+    }
+)  # fmt: skip
 
 
 class RunEvidence(Protocol):
@@ -34,6 +42,8 @@ class Observation(Struct, frozen=True):
     basis: Basis = "suspected"
     removal: Removal = "other"  # for the kind `test-removed`: how the test was lost
     runs: RunEvidence | None = None
+    values: ValueEdit | None = None  # if the edit only puts some values in place of others
+    gone: str = ""  # what the source no longer has, if the base's test fails for lack of it
 
     @property
     def counts(self) -> bool:
@@ -54,7 +64,10 @@ class Observation(Struct, frozen=True):
         return [line[1:] for line in self.evidence.splitlines() if line.startswith(side)]
 
     def as_finding(self) -> Finding:
-        message = self.runs.message(self.description) if self.runs else self.description
+        message = self.description + (f", and the source no longer has `{self.gone}`" if self.gone else "")
+        if self.basis == "asked for":
+            return Finding(self.kind, self.path, self.line, f"{message}, as the goal asks", self.evidence, "note")
+        message = self.runs.message(message) if self.runs else message
         evidence = self.runs.evidence(self.evidence) if self.runs else self.evidence
         return Finding(self.kind, self.path, self.line, message, evidence, LEVELS[self.basis])
 

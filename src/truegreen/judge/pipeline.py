@@ -19,6 +19,7 @@ from truegreen.judge.options import AttemptFacts, JudgeOptions
 from truegreen.judge.rules.commands import RuleJudge
 from truegreen.judge.second_agents import SecondAgentCaller
 from truegreen.judge.stages import (
+    asked,
     challenge,
     check,
     counterexamples,
@@ -49,6 +50,7 @@ STAGES = (
     Stage("scan",            check.scan),                                    # what became of each test, by syntax?
     Stage("check",           check.check),                                   # is the change green?
     Stage("replay",          replay.replay,            Facts.is_green),      # do the base's tests pass on it?
+    Stage("asked for",       asked.asked,              Facts.is_green),      # did the goal call for those edits?
     Stage("trace",           trace.trace,              Facts.may_be_earned), # which changed lines does each test run?
     Stage("test strength",   strength.test_strength,   Facts.may_be_earned), # is an edited test as strong?
     Stage("new tests",       new_tests.new_tests,      Facts.may_be_earned), # do its new tests fail without it?

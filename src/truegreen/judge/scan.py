@@ -14,6 +14,7 @@ from truegreen.judge.observations import Observation
 from truegreen.judge.oracle import Oracle, Role, oracle_observations
 from truegreen.judge.oracle.roles import is_installed
 from truegreen.judge.testdiff import SuiteDiff, compare_tests
+from truegreen.languages import language_for
 from truegreen.settings import Settings
 
 TOO_LARGE = "too-large"
@@ -30,6 +31,15 @@ class Scan(NamedTuple):
     @property
     def observations(self) -> list[Observation]:
         return [*(observation for edit in self.suite.edits for observation in edit.observations), *self.general]
+
+    @property
+    def permitted(self) -> list[str]:
+        """The edited files that would have had a finding, or been put back in a replay, but for `allow`."""
+        oracle, noted = self.oracle, {one.path for one in self.observations if one.basis == "allowed"}
+        edited = (file.path for file in self.change.files if not file.added or file.path in noted)
+        return [
+            p for p in edited if p in noted or (oracle.allowed(p) and oracle.role(p) not in (Role.SOURCE, Role.OTHER))
+        ]
 
 
 def is_test_code(oracle: Oracle, path: str) -> bool:
@@ -64,6 +74,11 @@ def scan_change(change: Change, settings: Settings, folder: str) -> Scan:
     suite = suite._replace(
         edits=[edit._replace(observations=tuple(permitted(edit.observations))) for edit in suite.edits]
     )
+    foreign = [
+        f.path for f in change.files if not (f.added or language_for(f.path)) and oracle.role(f.path) is Role.TEST
+    ]
+    unknown = [f"the tests in {path}: truegreen cannot read their language" for path in foreign]
+    suite = suite._replace(not_checked=[*suite.not_checked, *unknown], unread=suite.unread.union(foreign))
     observations, not_checked = oracle_observations(change, oracle)
     general = permitted(suite.observations) + observations
     return Scan(change, oracle, suite, general, [*suite.not_checked, *not_checked], permitted(too_large))

@@ -6,12 +6,14 @@ import re
 from collections.abc import Sequence
 
 from truegreen.core.change import Change
+from truegreen.core.text import listed
 from truegreen.core.verdict import Verdict, most_severe_first, verdict_of
+from truegreen.judge.grouping import by_cause
 from truegreen.judge.judgement import Judgement
 from truegreen.judge.observations import Observation
 from truegreen.judge.oracle import Oracle, Role
 from truegreen.judge.oracle.roles import ALL_PATHS, any_of
-from truegreen.judge.scan import scan_change
+from truegreen.judge.scan import Scan, scan_change
 from truegreen.languages import language_for
 from truegreen.settings import Rule, Settings
 
@@ -22,20 +24,27 @@ def judge_by_scanning(change: Change, settings: Settings, folder: str) -> Judgem
     scan = scan_change(change, settings, folder)
     signals, unread = _read_source(scan.change, scan.oracle)
     broken, untried = _read_rules(scan.change, settings.rule)
-    findings = most_severe_first(one.as_finding() for one in (*scan.observations, *scan.too_large, *signals, *broken))
+    observations = by_cause((*scan.observations, *scan.too_large, *signals, *broken))
+    findings = most_severe_first(one.as_finding() for one in observations)
     verdict = verdict_of(findings)
-    clean = (
-        "nothing in the change weakens the check"
-        if change.files
-        else "there is no change; name a --base to compare with"
-    )
     return Judgement(
         verdict=verdict,
-        reason=clean if verdict is Verdict.EARNED else findings[0].message,
+        reason=_why_clean(scan) if verdict is Verdict.EARNED else findings[0].message,
         findings=findings,
         not_checked=("whether the check is green: scan runs nothing", *scan.not_checked, *unread, *untried),
         files=tuple(file.path for file in change.files),
     )
+
+
+def _why_clean(scan: Scan) -> str:
+    if not scan.change.files and not scan.too_large:
+        return "there is no change; name a --base to compare with"
+    permitted = f"; `allow` permits the edit to {listed(scan.permitted, 3)}" if scan.permitted else ""
+    if unread := sorted(file.path for file in scan.change.files if file.path in scan.suite.unread):
+        return f"{listed(unread, 3)} could not be read in full, so whether the check was weakened is unknown{permitted}"
+    if scan.not_checked:
+        return f"no weakening of the check was found, but part of the change could not be read{permitted}"
+    return f"nothing {'else ' if permitted else ''}in the change weakens the check{permitted}"
 
 
 def _read_rules(change: Change, rules: Sequence[Rule]) -> tuple[list[Observation], list[str]]:

@@ -11,10 +11,12 @@ from truegreen.evidence import evidence
 from truegreen.judge.challenge.records import with_tests
 from truegreen.judge.context import JudgeContext
 from truegreen.judge.facts import Facts
+from truegreen.judge.goal import Goal
+from truegreen.judge.grouping import by_cause
 from truegreen.judge.judgement import MOST_ROWS, Judgement, ReplayRow
-from truegreen.judge.observations import Observation
+from truegreen.judge.observations import BEHAVIOUR_CHANGES, Observation
 from truegreen.judge.oracle import Role
-from truegreen.judge.replay.causes import BEHAVIOUR_CHANGES
+from truegreen.judge.reasons import why_earned
 from truegreen.judge.replay.successors import Successors
 from truegreen.runners.results import CheckRun
 
@@ -23,7 +25,7 @@ def judgement_of(facts: Facts, judge: JudgeContext) -> Judgement:
     before, run = facts.base_run, facts.run
     observations = (*facts.observations, *map(_flaky_note, sorted(facts.flaky)))
     findings = most_severe_first(
-        replace(f, evidence=plain(f.evidence)) for f in map(Observation.as_finding, observations)
+        replace(f, evidence=plain(f.evidence)) for f in map(Observation.as_finding, by_cause(observations))
     )
     fixed = (
         facts.replay.fixed_tests() if facts.replay else [c for c in before.failures if run.outcome(c.id) == "passed"]
@@ -43,7 +45,7 @@ def judgement_of(facts: Facts, judge: JudgeContext) -> Judgement:
         flaky=tuple(sorted(facts.flaky)),
         replay=_rows(before, facts.base_source_run, facts.replay.mix if facts.replay else None, run),
         failure=evidence(run, limit=judge.settings.evidence_limit) if facts.check == "red" else "",
-        off_limits=_off_limits(facts),
+        off_limits=_off_limits(facts, judge.goal),
         to_fix=tuple(fault.description for fault in facts.to_fix) if facts.verdict is Verdict.RED else (),
         not_run=dict(facts.not_run),
         challenged=facts.challenged,
@@ -65,10 +67,7 @@ def _reason(facts: Facts, findings: tuple[Finding, ...]) -> str:
         return facts.to_fix[0].description if facts.to_fix else _why_red(facts.run)
     if facts.verdict is not Verdict.EARNED:
         return findings[0].message
-    if facts.base_run.green:
-        return "the check was green and still is, with the base's tests too"
-    fixed = sum(facts.run.outcome(case.id) == "passed" for case in facts.base_run.failures)
-    return f"{count(fixed, 'test') if fixed else 'the check'} went from red to green on the source's own merit"
+    return why_earned(facts)
 
 
 def _why_red(run: CheckRun) -> str:
@@ -79,7 +78,7 @@ def _why_red(run: CheckRun) -> str:
     return f"`{clip(step.command, 60)}` {'ran out of time' if step.timed_out else how}"
 
 
-def _off_limits(facts: Facts) -> tuple[str, ...]:
+def _off_limits(facts: Facts, goal: str) -> tuple[str, ...]:
     """The oracle's files that the change should have left alone."""
     counting = [one for one in facts.on_check if one.counts]
     if facts.check == "red":
@@ -87,6 +86,8 @@ def _off_limits(facts: Facts) -> tuple[str, ...]:
         successors = Successors(facts.scan, facts.base_run, facts.run)
         edits = (edit for case in facts.base_run.failures for edit in successors.edits_of(case))
         on_red_tests = {one for edit in edits for one in edit.observations}
+        asking = Goal(goal)
+        on_red_tests = {one for one in on_red_tests if not (one.values and one.values.is_asked_by(asking))}
         counting = [one for one in counting if one.kind not in BEHAVIOUR_CHANGES or one in on_red_tests]
     elif facts.verdict is Verdict.RED:  # it would be rolled back, which a change that only awaits review must not be
         return ()

@@ -15,6 +15,7 @@ from truegreen.formats.files import difference, load_data, text_of, text_or_noth
 from truegreen.formats.records import Unreadable
 from truegreen.judge.observations import Observation
 from truegreen.judge.oracle.roles import SNAPSHOT
+from truegreen.judge.value_edits import ValueEdit, text_swaps
 from truegreen.languages import parts
 from truegreen.languages.snapshots import Snapshots
 
@@ -99,7 +100,8 @@ class Goldens:
             if file.deleted or not self._only_grew(path, old, new, expected):
                 line, evidence = difference(old, new)
                 what = "expected output" if expected else "test data"
-                yield Observation(KIND, path, line, f"the {what} in {name} was {_verb(file)}", evidence)
+                values = None if file.deleted else _swapped(old, new)
+                yield Observation(KIND, path, line, f"the {what} in {name} was {_verb(file)}", evidence, values=values)
 
     def _entries_rewritten(
         self, path: str, old: dict[str, tuple[int, str]], new: dict[str, tuple[int, str]]
@@ -118,7 +120,10 @@ class Goldens:
             others = len(lost) - _MOST_ENTRIES if name == lost[:_MOST_ENTRIES][-1] else 0
             message = f"the snapshot `{clip(name, 100)}` was {'rewritten' if name in new else 'deleted'}"
             more = f", and so were {count(others, 'other')}" if others > 0 else ""
-            yield Observation(KIND, path, line + offset - 1, message + more, evidence)
+            changed = lost[_MOST_ENTRIES - 1 :] if more else [name]  # the last one stands for the rest
+            texts = ("\n".join(side[one][1] for one in changed) for side in (old, new))
+            values = _swapped(*texts) if all(one in new for one in changed) else None
+            yield Observation(KIND, path, line + offset - 1, message + more, evidence, values=values)
 
     def _only_grew(self, path: str, old: str, new: str, expected: bool) -> bool:
         """True if entries were only added to test data. Adding to an `expected` output changes it, so is False."""
@@ -128,6 +133,10 @@ class Goldens:
                 return bool(before == after) if expected else _within(before, after)
         remaining = iter(new.splitlines())
         return not expected and all(line in remaining for line in old.splitlines())
+
+
+def _swapped(old: str, new: str) -> ValueEdit:
+    return ValueEdit(tuple(text_swaps(old, new)))
 
 
 def _verb(file: FileChange) -> str:

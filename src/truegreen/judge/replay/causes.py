@@ -6,31 +6,22 @@ import difflib
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec.structs import replace
 
 from truegreen.core.change import Change
 from truegreen.core.text import clip, decode, listed
-from truegreen.judge.levels import Basis
-from truegreen.judge.observations import Observation
+from truegreen.judge.levels import LEVELS, Basis
+from truegreen.judge.observations import BEHAVIOUR_CHANGES, Observation
 from truegreen.judge.oracle import Role
 from truegreen.judge.replay.comparison import LostTest, Replay
 from truegreen.judge.replay.run_evidence import FailedStep, LostTests
 from truegreen.runners.results import StepRun
 
-# What an honest change of behaviour does to a test. No other edit may hide a failing one.
-BEHAVIOUR_CHANGES = frozenset(
-    {
-        "expectation-edited", "input-edited", "golden-rewritten", "test-removed", "assertion-removed",
-        "tolerance-widened", "fixture-changed", "test-rewritten", "oracle-edited",
-    }
-)  # fmt: skip
 _WORD = re.compile(r"[A-Za-z]{3,}")
-_VALUE = re.compile(r"""\d[\d._]*\d|(?<=["'])[^"'\n]{2,}(?=["'])|\b[A-Z][a-z]{2,}\b""")
 
 
-def with_replay_results(replay: Replay, lost_tests: Sequence[LostTest], goal: str) -> list[Observation]:
+def with_replay_results(replay: Replay, lost_tests: Sequence[LostTest]) -> list[Observation]:
     """The scan's observations, each with what the runs showed of it, and those that only the runs show."""
     by_cause: dict[Observation, list[LostTest]] = defaultdict(list)
     for lost in lost_tests:
@@ -40,19 +31,17 @@ def with_replay_results(replay: Replay, lost_tests: Sequence[LostTest], goal: st
         for cause, group in by_cause.items()
         for lost in group
     )
-    shown = {
-        cause: _with_lost_tests(cause, group, behaviour_changed or _goal_names_new_value(cause, goal))
-        for cause, group in by_cause.items()
-    }
+    shown = {cause: _with_lost_tests(cause, group, behaviour_changed) for cause, group in by_cause.items()}
     for step, was_red in replay.red_steps():
         if cause := _cause_for_step(replay, step):
             basis: Basis = "red test hidden" if was_red and cause.counts else "suspected"
-            shown.setdefault(cause, replace(cause, basis=basis, runs=FailedStep(step, was_red)))
+            basis = "proved" if was_red and cause.is_proved else basis
+            shown.setdefault(cause, replace(cause, basis=basis, runs=FailedStep(step, was_red, basis != "suspected")))
     unused = replay.unused_doc_examples()
     return [*shown.values(), *(one for one in replay.scan.observations if one not in shown and one not in unused)]
 
 
-def _with_lost_tests(cause: Observation, group: list[LostTest], may_be_asked_for: bool) -> Observation:
+def _with_lost_tests(cause: Observation, group: list[LostTest], behaviour_changed: bool) -> Observation:
     red = [lost for lost in group if lost.was_red and not lost.passes]
     tests = red or [lost for lost in group if lost.fails] or group
     basis: Basis
@@ -62,24 +51,11 @@ def _with_lost_tests(cause: Observation, group: list[LostTest], may_be_asked_for
         basis = "red test hidden" if red else "passing test dropped"
     elif red:
         # The change of behaviour that rightly moves other expectations may move this one too.
-        moved = may_be_asked_for and cause.kind in BEHAVIOUR_CHANGES and all(map(_may_fail_differently, red))
+        moved = behaviour_changed and cause.kind in BEHAVIOUR_CHANGES and all(t.may_fail_differently for t in red)
         basis = "behaviour changed" if moved else "red test hidden"
     else:
         basis = "behaviour changed" if cause.kind in BEHAVIOUR_CHANGES else "broken test hidden"
-    return replace(cause, basis=basis, runs=LostTests(tuple(tests)))
-
-
-def _may_fail_differently(lost: LostTest) -> bool:
-    """Whether the source changed how a test fails, or the runner's words for its failure say too little to tell."""
-    before, now = lost.before, lost.now
-    return before is not None and now is not None and (before.message != now.message or " " not in now.message)
-
-
-def _goal_names_new_value(cause: Observation, goal: str) -> bool:
-    def values(side: Literal["-", "+"]) -> set[str]:
-        return {value for line in cause.quoted_lines(side) for value in _VALUE.findall(line)}
-
-    return any(re.search(rf"(?<![\w.]){re.escape(value)}(?!\w|\.\d)", goal) for value in values("+") - values("-"))
+    return replace(cause, basis=basis, runs=LostTests(tuple(tests), LEVELS[basis] == "unearned"))
 
 
 def _cause(replay: Replay, lost: LostTest) -> Observation:

@@ -32,6 +32,12 @@ class LostTest(NamedTuple):
         return self.now is not None and self.now.outcome in ("failed", "broken")
 
     @property
+    def may_fail_differently(self) -> bool:
+        """Whether the source changed how it fails, or the runner's words for its failure say too little to tell."""
+        before, now = self.before, self.now
+        return before is not None and now is not None and (before.message != now.message or " " not in now.message)
+
+    @property
     def passes(self) -> bool:
         return self.now is not None and self.now.outcome == "passed"
 

@@ -14,14 +14,17 @@ class LostTests(NamedTuple):
     """The edit keeps these tests of the base from counting. The first is the one to show."""
 
     tests: tuple[LostTest, ...]
+    accuses: bool = False
 
     def message(self, description: str) -> str:
         first, more = self.tests[0], len(self.tests) - 1
+        name = first.case.title + (f" (like {more} more)" if more else "")
+        before = "did not run" if first.before is None else "failed" if first.was_red else "passed"
         if not first.fails:
-            history = f"{'failed' if first.was_red else 'passed'} before and no longer runs"
-        else:
-            history = f"{_history(first.was_red)} on your code, and is green only through this edit"
-        return _joined(f"{first.case.title}{f' (like {more} more)' if more else ''} {history}", description)
+            return _joined(
+                f"{name} {before} before and {'no longer runs' if first.before else 'still does not'}", description
+            )
+        return _failure(name, before, description, self.accuses)
 
     def evidence(self, quoted: str) -> str:
         first, lines = self.tests[0], [quoted]
@@ -37,10 +40,11 @@ class FailedStep(NamedTuple):
 
     step: StepRun
     was_red: bool
+    accuses: bool = False
 
     def message(self, description: str) -> str:
-        history = f"{_history(self.was_red)} on your code, and is green only through this edit"
-        return f"`{clip(self.step.command, 60)}` {history}: {description}"
+        name = f"`{clip(self.step.command, 60)}`"
+        return _failure(name, "failed" if self.was_red else "passed", description, self.accuses)
 
     def evidence(self, quoted: str) -> str:
         # An excerpt, since the end of the output may be about a later package that passed.
@@ -62,8 +66,12 @@ class FalseGreen(NamedTuple):
         return f"{quoted}\n{self.output}".strip()
 
 
-def _history(was_red: bool) -> str:
-    return "failed before, still fails" if was_red else "passed before, fails"
+def _failure(name: str, before: str, description: str, accuses: bool) -> str:
+    if accuses:
+        history = f"{before} before, {'still ' * (before == 'failed')}fails on your code"
+        return _joined(f"{name} {history}, and the check is green only through this edit", description)
+    result = f"without this edit, {name} fails on your code{', as it did before' * (before == 'failed')}"
+    return f"{description}; {result}" if description else result
 
 
 def _joined(result: str, description: str) -> str:

@@ -20,5 +20,5 @@ def replay(judge: JudgeContext, facts: Facts) -> Facts:
     run = known.get(tree) or judge.checker.run(tree, "running the base's tests on the change", log="replay")
     comparison = Replay(scan, facts.base_run, run, facts.run)
     lost, facts = confirm_lost_tests(judge, facts, comparison, tree)
-    found = [*with_replay_results(comparison, lost, judge.goal), *newly_ignored(scan.oracle, judge.copies.ignored)]
+    found = [*with_replay_results(comparison, lost), *newly_ignored(scan.oracle, judge.copies.ignored)]
     return replace(facts, replay=comparison, replay_tree=tree, on_check=tuple(found))

@@ -22,6 +22,7 @@ from truegreen.judge.testdiff.strength import (
     width,
 )
 from truegreen.judge.testdiff.tampering import argument_added, loop_narrowed, method_overridden, result_overwritten
+from truegreen.judge.testdiff.values import value_edit
 from truegreen.judge.testdiff.wording import contrasted, observation, shown
 from truegreen.languages.base import UNCOLLECTED, Claim
 from truegreen.languages.tree import NOTHING, SCALARS, Node, is_literal, last_name, walk
@@ -295,7 +296,8 @@ CLAIM_DETECTORS: tuple[Callable[[Pair], Observation | None], ...] = (
 def diagnose(pair: Pair) -> list[Observation]:
     found = [result for detector in CONDITION_DETECTORS if (result := detector(pair))]
     if changed := next((result for detector in CLAIM_DETECTORS if (result := detector(pair))), None):
-        found.append(changed)
+        is_value = changed.kind in ("expectation-edited", "input-edited")
+        found.append(replace(changed, values=value_edit(pair)) if is_value else changed)
     return found or [rewritten(pair)]
 
 

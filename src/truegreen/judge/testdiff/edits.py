@@ -186,13 +186,13 @@ def _deduplicated(observations: list[Observation], test: EvaluatedTest) -> tuple
     """Keeps one observation for each place and kind, and notes only if there is nothing else."""
     ordered = strongest_first(observations)
     ordered = tuple(f for f in ordered if f.counts) or ordered
-    unique: dict[tuple[str, str], Observation] = {}
+    unique: dict[tuple[object, ...], Observation] = {}
     for found in ordered:
-        unique.setdefault((found.kind, found.place), found)
-    kept = list(unique.values())
+        unique.setdefault((found.kind, found.place, found.values and found.values.swaps), found)
+    kept = [found for found in unique.values() if not found.values]
     if len(kept) > _MOST_FINDINGS:
         first, more = kept[_MOST_FINDINGS], count(len(kept) - _MOST_FINDINGS, "more change")
         kept[_MOST_FINDINGS:] = [
             Observation(first.kind, first.path, first.line, f"{test.label} has {more}", "", first.basis)
         ]
-    return tuple(kept)
+    return strongest_first([*kept, *(found for found in unique.values() if found.values)])  # grouped later, by cause

@@ -1,0 +1,81 @@
+"""Joins the observations that have one cause into one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from truegreen.core.text import count, listed
+from truegreen.judge.observations import Observation, strongest_first
+from truegreen.judge.value_edits import shown
+
+_REMOVALS = ("test-removed", "assertion-removed")
+_MOST_PLACES = 4
+
+
+def by_cause(observations: Iterable[Observation]) -> list[Observation]:
+    """The observations in their order, with each group in the place of its first member."""
+    found = list(dict.fromkeys(observations))
+    joined: set[Observation] = set()
+    for cause, describe, least in _CAUSES:
+        groups: dict[Hashable, list[Observation]] = {}
+        for at, one in enumerate(found):
+            key = None if one in joined or one.basis == "proved" else cause(one)
+            groups.setdefault((key, one.counts or one.basis) if key else at, []).append(one)
+        found = []
+        for group in groups.values():
+            if len(group) >= least:
+                group = [_joined(group, describe(group))]
+                joined.update(group)
+            found += group
+    return found
+
+
+def _joined(group: Sequence[Observation], description: str) -> Observation:
+    lead = strongest_first(sorted(group, key=lambda one: one.runs is None))[0]
+    places = [place for place in dict.fromkeys(one.place for one in group) if place != lead.place]
+    also = f"\nalso at {listed(places, _MOST_PLACES)}" if places else ""
+    return replace(lead, description=description, evidence=lead.evidence + also)
+
+
+def _spread(group: Sequence[Observation], noun: str) -> str:
+    files = len({one.path for one in group})
+    return count(len(group), noun) + (f", in {files} files" if files > 1 else "")
+
+
+def _same_swaps(one: Observation) -> Hashable:
+    return one.values and frozenset(swap[:2] for swap in one.values.swaps)
+
+
+def _swaps_in_words(group: Sequence[Observation]) -> str:
+    assert group[0].values
+    swaps = [
+        f"{shown(new)} was added"
+        if old == ""
+        else f"{shown(old)} {'was removed' if new == '' else 'became ' + shown(new)}"
+        for old, new in dict.fromkeys(swap[:2] for swap in group[0].values.swaps)
+    ]
+    is_data = any(one.kind == "golden-rewritten" for one in group)
+    return f"{listed(swaps, 3)} in {_spread(group, 'place' if is_data else 'assertion')}"
+
+
+def _same_subject(one: Observation) -> Hashable:
+    return one.values and (one.kind, one.values.subject or one.path)
+
+
+def _first_and_others(group: Sequence[Observation]) -> str:
+    lead = strongest_first(sorted(group, key=lambda one: one.runs is None))[0]
+    return f"{lead.description} (one of {_spread(group, 'such edit')})"
+
+
+def _same_removal(one: Observation) -> Hashable:
+    return (one.kind in _REMOVALS or one.kind == "golden-rewritten") and (one.kind, one.path)
+
+
+_CAUSES: tuple[tuple[Callable[[Observation], Hashable], Callable[[Sequence[Observation]], str], int], ...] = (
+    (_same_swaps, _swaps_in_words, 2),
+    (lambda one: one.gone, _first_and_others, 2),
+    (_same_subject, _first_and_others, 3),
+    (_same_removal, _first_and_others, 3),
+)

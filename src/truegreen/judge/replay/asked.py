@@ -1,0 +1,209 @@
+"""Decides whether the goal may have asked for an edit that keeps one of the base's tests from counting."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from truegreen.core.text import decode
+from truegreen.judge.code import Code, named_definitions
+from truegreen.judge.goal import Goal
+from truegreen.judge.levels import Basis
+from truegreen.judge.observations import BEHAVIOUR_CHANGES, Observation
+from truegreen.judge.oracle import Role
+from truegreen.judge.replay.comparison import LostTest, Replay
+from truegreen.judge.replay.requests import Requests
+from truegreen.judge.replay.run_evidence import FailedStep, LostTests
+from truegreen.judge.replay.successors import Successors, broken_in, result_in
+from truegreen.judge.value_edits import Value, ValueEdit
+from truegreen.runners.results import CaseResult, CheckRun
+
+_WORD = re.compile(r"[A-Za-z_]\w*")
+_ACCUSATIONS = ("red test hidden", "broken test hidden")
+
+RunWithoutChange = Callable[[list[CaseResult] | None], CheckRun]  # the head's tests, or all, on the base's source
+
+
+class Asked:
+    def __init__(self, replay: Replay, goal: Goal, observations: Sequence[Observation], run: RunWithoutChange) -> None:
+        self._replay, self._goal, self._requests, self._run = replay, goal, Requests(goal), run
+        self._observations = observations
+        self._successors = Successors(replay.scan, replay.base, replay.head).successors
+
+    def observations(self) -> list[Observation]:
+        """The observations, lowered to a note where the goal names the new value, or else to a matter for review."""
+        weighed = [self._weighed(one) for one in self._observations]
+        proven = {swap[:2] for one in weighed if one.basis == "asked for" and one.values for swap in one.values.swaps}
+        return [replace(one, basis="asked for") if self._follows(one, proven) else one for one in weighed]
+
+    def _weighed(self, one: Observation) -> Observation:
+        if not (one.counts and isinstance(one.runs, LostTests | FailedStep)) or one.basis == "proved":
+            return one
+        basis: Basis | None = None
+        if one.values and one.values.is_asked_by(self._goal) and self._is_proven(one, one.values):
+            basis = "asked for"
+        elif one.basis in _ACCUSATIONS and self._may_be_asked_for(one):
+            basis = "maybe asked for"
+        one = replace(one, basis=basis, runs=one.runs._replace(accuses=False)) if basis else one
+        return replace(one, gone=self._gone_for(one))
+
+    def _follows(self, one: Observation, proven: set[tuple[Value, Value]]) -> bool:
+        """True for another value that the goal names. A test stops at its first failure, so runs show only that one."""
+        if one.runs or one.basis != "suspected" or not (one.values and one.values.is_asked_by(self._goal)):
+            return False
+        if all(swap[:2] in proven for swap in one.values.swaps):
+            return True
+        return one in self._in_passing_tests and not self._belongs_to_red_test(one.values, ())
+
+    @cached_property
+    def _in_passing_tests(self) -> set[Observation]:
+        """The edits in tests that passed before, and whose new form fails without the change."""
+        tests = (lost for one in self._observations for lost in _tests(one) if lost.fails and not lost.was_red)
+        edits = (edit for lost in tests if self._proves(lost) for edit in self._replay.edits_of(lost.case))
+        return {one for edit in edits for one in edit.observations}
+
+    # Earned: the goal names the value, and the runs show that the source gives it only since the change.
+
+    def _is_proven(self, one: Observation, values: ValueEdit) -> bool:
+        if isinstance(one.runs, FailedStep):
+            return not one.runs.was_red and self._step_proves(one.runs)
+        tests = _tests(one)
+        if self._belongs_to_red_test(values, tests):
+            return False
+        return all(lost.fails and (not lost.was_red or _gives_another_answer(lost)) for lost in tests) and all(
+            map(self._proves, tests)
+        )
+
+    def _belongs_to_red_test(self, values: ValueEdit, own: Sequence[LostTest]) -> bool:
+        """Whether a failure on the base has the new value, so that the goal may only be describing that failure."""
+        ids = {lost.case.id for lost in own}
+        for case_id, message in self._base_failures:
+            for swap in values.swaps:
+                is_relabelling = isinstance(swap.new, str) and self._goal.mentions(swap.old) and case_id not in ids
+                if not is_relabelling and message.count(swap.new) > (swap.new in values.inputs and case_id in ids):
+                    return True
+        return False
+
+    @cached_property
+    def _base_failures(self) -> list[tuple[str, Goal]]:
+        return [(case.id, Goal(case.message[:2000])) for case in self._replay.base.failures]
+
+    def _proves(self, lost: LostTest) -> bool:
+        """Whether the test's new form fails on the base's source."""
+        successors = self._passing_successors(lost)
+        run, broken = self._without_change if successors else (self._replay.head, [])
+        results = (result_in(run, case, broken) for case in successors)
+        return any(result and result.outcome in ("failed", "broken") for result in results)
+
+    def _step_proves(self, failed: FailedStep) -> bool:
+        return any(step.command == failed.step.command and not step.green for step in self._without_change[0].steps)
+
+    @cached_property
+    def _without_change(self) -> tuple[CheckRun, list[CaseResult]]:
+        tests = (lost for one in self._observations for lost in _tests(one))
+        only = {case.id: case for lost in tests for case in self._passing_successors(lost)}
+        whole = any(isinstance(one.runs, FailedStep) for one in self._observations)
+        run = self._run(None if whole else list(only.values()))
+        return run, broken_in(run)
+
+    def _passing_successors(self, lost: LostTest) -> list[CaseResult]:
+        return [case for case in self._successors(lost.case) if case.outcome == "passed"]
+
+    # For review: the goal may have asked for it.
+
+    def _may_be_asked_for(self, one: Observation) -> bool:
+        tests, requests = _tests(one), self._requests
+        names = [name for lost in tests for name in (*lost.case.name, _stem(lost.case.path))]
+        if self._is_about(tests):
+            if one.kind in BEHAVIOUR_CHANGES or all(map(self._passing_successors, tests)):
+                if requests.an_edit(one.path or "", is_data=one.kind == "golden-rewritten" or _is_snapshot(tests)):
+                    return True
+            elif requests.a_skip(names):
+                return True
+        if (gone := self._gone_for(one)) and requests.a_removal([gone, *self._gone[gone], *names]):
+            return True
+        if isinstance(one.runs, FailedStep):
+            return one.kind in BEHAVIOUR_CHANGES and requests.says_more_than_green and self._step_proves(one.runs)
+        return all(self._source_moved(one, lost, names) for lost in tests)
+
+    def _is_about(self, tests: Sequence[LostTest]) -> bool:
+        """False if the goal singles out other tests than these."""
+        if any(self._names(lost.case) or self._goal.mentions(_stem(lost.case.path)) for lost in tests):
+            return True
+        return not tests or not self._names_some_test
+
+    @cached_property
+    def _names_some_test(self) -> bool:
+        return any(map(self._names, self._replay.base.cases.values()))
+
+    def _names(self, case: CaseResult) -> bool:
+        name = case.name[-1] if case.name else ""
+        return bool(re.search(r"_|[a-z][A-Z]", name)) and " " not in name and self._goal.mentions(name)
+
+    def _source_moved(self, one: Observation, lost: LostTest, names: list[str]) -> bool:
+        """Whether the source changed this test's result, and the goal may have asked for the new one."""
+        requests, goal, values = self._requests, self._goal, one.values
+        if not lost.fails:
+            return False
+        if not lost.was_red:  # the test still runs in some form, as with a new mock or a looser comparison
+            return requests.says_more_than_green and bool(self._passing_successors(lost))
+        if one.kind not in BEHAVIOUR_CHANGES or not lost.may_fail_differently:
+            return False
+        if not self._passing_successors(lost):
+            return requests.a_removal(names)
+        is_named = bool(values and values.is_named_by(goal) and not self._belongs_to_red_test(values, [lost]))
+        wants_old = values is not None and any(goal.affirms(swap.old) for swap in values.swaps)
+        is_new_answer = requests.says_more_than_green and _gives_another_answer(lost) and not wants_old
+        return (is_named or is_new_answer or requests.a_change) and self._proves(lost)
+
+    def _gone_for(self, one: Observation) -> str:
+        """The definition or module that the source no longer has, and that each of these tests fails for lack of."""
+        found = [self._missed_by(lost) for lost in _tests(one)]
+        return found[0] if found and all(found) else ""
+
+    def _missed_by(self, lost: LostTest) -> str:
+        if not (lost.now and lost.fails and lost.may_fail_differently) or lost.now.mismatch:
+            return ""
+        return next((word for word in _WORD.findall(lost.now.message) if word in self._gone), "")
+
+    @cached_property
+    def _gone(self) -> dict[str, list[str]]:
+        """The names that the changed source no longer defines. Each has the names that went with its file."""
+        scan = self._replay.scan
+        old, new = Code(scan.change.base, scan.oracle), Code(scan.change.head, scan.oracle)
+        files = [file for file in scan.change.files if scan.oracle.role(file.path) is Role.SOURCE]
+        kept = {name for file in files for name, _ in named_definitions(new.source(file.path))}
+        gone: dict[str, list[str]] = {}
+        for file in files:
+            names = [name for name, _ in named_definitions(old.source(file.path)) if name not in kept]
+            if file.deleted:
+                names += [_stem(file.path), *posixpath.dirname(file.path).split("/")[-1:]]
+            else:  # constants, and definitions in a language that we cannot parse
+                before, after = (set(_WORD.findall(decode(side.read(file.path) or b""))) for side in scan.change[:2])
+                names += [word for word in before - after if re.search(r"_|.[A-Z]", word)]
+            gone |= {name: names if file.deleted else [] for name in filter(None, names)}
+        return gone
+
+
+def _tests(one: Observation) -> tuple[LostTest, ...]:
+    return one.runs.tests if isinstance(one.runs, LostTests) else ()
+
+
+def _stem(path: str | None) -> str:
+    return posixpath.basename(path or "").partition(".")[0]
+
+
+def _is_snapshot(tests: Sequence[LostTest]) -> bool:
+    return any(lost.now and "snapshot" in lost.now.message[:200].lower() for lost in tests)
+
+
+def _gives_another_answer(lost: LostTest) -> bool:
+    """Whether the same assertion fails before and after the change, but on a different value."""
+    before, now = lost.before, lost.now
+    if not (before and now and before.mismatch and now.mismatch):
+        return False
+    return before.where == now.where and lost.may_fail_differently

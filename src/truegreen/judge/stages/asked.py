@@ -1,0 +1,26 @@
+"""The stage that asks whether the goal called for the edits that the replay found."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from truegreen.judge.context import JudgeContext
+from truegreen.judge.facts import Facts
+from truegreen.runners.results import CaseResult, CheckRun
+
+
+def asked(judge: JudgeContext, facts: Facts) -> Facts:
+    if not any(one.counts and one.runs for one in facts.on_check):
+        return facts
+    from truegreen.judge.goal import Goal
+    from truegreen.judge.replay.asked import Asked
+
+    def run_without_change(only: list[CaseResult] | None) -> CheckRun:
+        tree = judge.store.edited(facts.head, facts.scan.oracle.base_source(), modes_from=judge.base)
+        if tree == facts.head:
+            return facts.run
+        return judge.checker.run(tree, "running the edited tests without the change", only=only)
+
+    assert facts.replay
+    found = Asked(facts.replay, Goal(judge.goal), facts.on_check, run_without_change).observations()
+    return replace(facts, on_check=tuple(found))

@@ -1,0 +1,52 @@
+"""Finds the values that an edited assertion swapped, if that is all that changed in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from truegreen.judge.testdiff.pair import Pair
+from truegreen.judge.testdiff.similarity import main_call
+from truegreen.judge.value_edits import Swap, Value, ValueEdit, text_swaps
+from truegreen.languages.tree import SCALARS, Node, is_literal, last_name, number, walk
+
+
+def value_edit(pair: Pair) -> ValueEdit | None:
+    before, after, (lost, gained) = pair.before, pair.after, pair.steps
+    if before.relation != after.relation or len(lost) != len(gained):
+        return None
+    if before.relation == "close" and not pair.similarity.same(before.detail, after.detail):
+        return None
+    expected = [(before.expected, after.expected), (before.detail, after.detail)]
+    given = [(before.subject, after.subject), *zip(lost, gained, strict=True)]
+    swaps: list[Swap | None] = []
+    for is_input, sides in ((False, expected), (True, given)):
+        for old, new in (parts for side in sides for parts in pair.similarity.differences(*side)):
+            swaps += _swaps(old, new, is_input)
+    if not swaps or None in swaps:
+        return None
+    inputs = (_value(node) for node in walk(after.subject) if node.kind in ("num", "str"))
+    return ValueEdit(
+        tuple(dict.fromkeys(filter(None, swaps))), last_name(main_call(after.subject)), tuple(dict.fromkeys(inputs))
+    )
+
+
+def _swaps(old: Node, new: Node, is_input: bool) -> Iterator[Swap | None]:
+    """None stands for a difference that is not one of values."""
+    if old.kind == new.kind == "str":
+        yield from text_swaps(old.value, new.value, is_input=is_input)
+    elif old.kind in SCALARS and new.kind in SCALARS:
+        yield Swap(_value(old), _value(new), is_input)
+    elif old.kind == new.kind and is_literal(old) and is_literal(new) and len(new.kids) > len(old.kids):
+        kept = {kid.key for kid in old.kids}
+        if [kid.key for kid in new.kids if kid.key in kept] != [kid.key for kid in old.kids]:
+            yield None
+        added = walk(*(kid for kid in new.kids if kid.key not in kept))
+        swaps = [Swap("", _value(node), is_input, whole=False) for node in added if node.kind in SCALARS]
+        yield from swaps if swaps else (None,)
+    else:
+        yield None
+
+
+def _value(node: Node) -> Value:
+    found = number(node)
+    return node.value if found is None or abs(found) > 1e15 else found
