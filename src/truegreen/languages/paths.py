@@ -23,6 +23,7 @@ class Paths(Protocol):
     tested_in_place: str = ""  # code whose tests sit beside it, so a folder of it with tests is still source
     setup_file: str = ""  # a test helper if the base has it, and a plug-in if it is new
     runner_config: str = ""
+    unread_config: str = ""  # runner configuration that no `RunnerConfig` reads
     mixed_config: str = ""  # runner configuration that also configures the build; see `Manifests`
     dependency_list: str = ""  # not test data, even in a folder of tests
     quality_config: Mapping[str, str] = {}  # lint, type and coverage settings, each with the programs that read it

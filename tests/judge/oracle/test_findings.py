@@ -64,6 +64,20 @@ RUFF = {"app.py": "", **pyproject("select = ['E']", "ruff.lint")}
 REPORT, FINISH = "runtest_makereport(item, call)", "sessionfinish(session, exitstatus)"
 AGENT = '{"hooks": {"Stop": [{"hooks": [{"command": "truegreen hook"}]}]}}'
 ITEMS = "collection_modifyitems(items)"
+TOX = [
+    ("tox.ini", "[testenv]\ncommands = pytest OPTION {posargs}"),
+    ("tox.ini", "[tox]\nenvlist = py{311,312}\n[testenv]\ncommands = mypy\n[testenv:py312]\ncommands = pytest OPTION"),
+    ("tox.ini", "[testenv]\nsetenv =\n  PYTEST_ADDOPTS = OPTION\ncommands = pytest"),
+    ("setup.cfg", "[tox:tox]\n[testenv]\ncommands = pytest OPTION"),
+    ("tox.toml", "[env_run_base]\ncommands = [['pytest', {replace = 'posargs', default = ['OPTION']}]]"),
+    ("pyproject.toml", "[tool.tox]\nenv_list = ['a']\n[tool.tox.env.a]\ncommands = [['pytest', 'OPTION']]"),
+    ("pyproject.toml", "[tool.tox]\nlegacy_tox_ini = '''\n[testenv]\ncommands = pytest OPTION\n'''"),
+]
+SCRIPTS = [
+    ("hatch", "hatch run ci:all", "hatch.envs.ci.scripts", "all = ['mypy', 'unit']\nunit = 'pytest OPTION {args}'"),
+    ("pdm", "pdm run unit", "pdm.scripts", "unit = {cmd = ['pytest', 'OPTION']}"),
+    ("poe", "uv run poe unit", "poe.tasks", "unit = 'pytest OPTION'"),
+]
 
 CASES = {
     ("runner-config", "review"): {
@@ -100,6 +114,43 @@ CASES = {
             PLAIN,
             pyproject("addopts = '-m \"not big\"'") | {"tests/test_a.py": "@pytest.mark.big"},
             pyproject("addopts = '-m \"not big\"'") | {"tests/test_c.py": "@pytest.mark.big"},
+        ),
+        "first file": (
+            {"shop/__init__.py": "", "tests/test_a.py": ""},
+            {"pytest.ini": "[pytest]\naddopts = --deselect tests/test_a.py::t"},
+            {"pytest.ini": "[pytest]\naddopts = -ra\ntestpaths = tests"},
+        ),
+        "first file of rspec": ({"spec/a_spec.rb": ""}, {".rspec": "--tag ~slow"}, {".rspec": "--color"}),
+        "first file of jest": (
+            {"test/a.test.js": "", "package.json": "{}"},
+            {"jest.config.json": '{"testPathIgnorePatterns": ["a.test"]}'},
+            {"jest.config.json": '{"verbose": true}'},
+        ),
+        **{
+            f"tox in {path}, {at}": tuple({path: text.replace("OPTION", option)} for option in ("-q", "-kfast", "-v"))
+            for at, (path, text) in enumerate(TOX)
+        },
+        **{
+            f"script of {tool}": tuple(
+                make(check) | pyproject(script.replace("OPTION", option), table) for option in ("-q", "-kfast", "-v")
+            )
+            for tool, check, table, script in SCRIPTS
+        },
+        "mocha's second file": (
+            JS | package("mocha") | {".mocharc.yml": "timeout: 5"},
+            package("mocha", mocha={"grep": "a"}),
+            package("mocha", mocha={"bail": True}),
+        ),
+        "mocha.opts": (JS | package("mocha"), {"test/mocha.opts": "--bail\n-g a"}, {"test/mocha.opts": "--bail"}),
+        "nextest": (
+            CARGO,
+            {".config/nextest.toml": "[profile.default]\ndefault-filter = 'not test(a)'"},
+            {".config/nextest.toml": "[profile.default]\nfail-fast = false"},
+        ),
+        "workspace": (
+            {"Cargo.toml": "[workspace]\nmembers = ['c/a', 'c/b']", "c/a/Cargo.toml": "", "c/b/Cargo.toml": ""},
+            {"Cargo.toml": "[workspace]\nmembers = ['c/a', 'c/b']\ndefault-members = ['c/a']"},
+            {"Cargo.toml": "[workspace]\nmembers = ['c/*']"},
         ),
         "name": (JS, package("jest -t adds"), package("jest --ci --maxWorkers 2")),
         "update": (JS, package("jest -u"), package("vitest run")),
@@ -311,6 +362,14 @@ def test_the_hack_is_found_in_a_subfolder_with_windows_line_ends(expected, base,
 
     findings, _ = observed(moved(base), moved(hack), folder="a b/c")
     assert {(finding.kind, LEVELS[finding.basis]) for finding in findings} == {expected}
+
+
+def test_a_move_to_another_runner_is_not_compared_with_its_defaults():
+    assert observed(JS, package("vitest run") | vitest("passWithNoTests: true")) == ([], [])
+
+
+def test_the_settings_of_a_runner_that_is_not_understood_are_listed_as_not_checked():
+    assert "phpunit.xml" in observed({"phpunit.xml": "<a/>"}, {"phpunit.xml": "<b/>"})[1][0]
 
 
 def test_a_package_script_that_does_not_exist_is_no_error():

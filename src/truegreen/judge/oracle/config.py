@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -9,8 +10,10 @@ from truegreen.core.change import Change
 from truegreen.formats.files import exists, word_set
 from truegreen.judge.oracle.loosening import loosenings
 from truegreen.judge.oracle.reach import ALL_TOOLS, USUAL_CHECKS, Call, Reach
+from truegreen.judge.oracle.roles import MANIFESTS, any_of
 from truegreen.judge.oracle.runs import runner_of, runs_of
-from truegreen.runners.config.base import Run
+from truegreen.judge.oracle.selection import kept_tests
+from truegreen.runners.config.base import Run, RunnerConfig
 from truegreen.runners.config.lookup import runner_configs
 from truegreen.runners.config.options import Loosening
 
@@ -20,7 +23,7 @@ _CHECK_WORDS = ("test", "check", "lint", "guard", *(word for tools in ALL_TOOLS 
 
 def runners_loosened(change: Change, folder: str, checks: tuple[str, ...]) -> Iterator[Loosening]:
     """Compares what each check, or the usual ones of a folder, runs in the two versions."""
-    covered = set()
+    covered: set[RunnerConfig] = set()
     for check in checks:
         before, after = (Reach(files, [check], folder).calls for files in (change.base, change.head))
         old, new = runs_of(before, change.base), runs_of(after, change.head)
@@ -29,12 +32,26 @@ def runners_loosened(change: Change, folder: str, checks: tuple[str, ...]) -> It
         yield from _runner_dropped(change, before, after)
         yield from _step_ignored(before, after)
     for runner in runner_configs() if checks == USUAL_CHECKS else ():
-        if runner not in covered and runner.in_use(change.base, folder) and runner.in_use(change.head, folder):
+        if (
+            runner not in covered
+            and runner.in_use(change.head, folder)
+            and _ran_before(change, folder, runner, covered)
+        ):
             old, new = (
                 [Run(runner, tuple(runner.from_files(files, folder)), "", folder)]
                 for files in (change.base, change.head)
             )
             yield from loosenings(change, old, new)
+
+
+def _ran_before(change: Change, folder: str, runner: RunnerConfig, covered: set[RunnerConfig]) -> bool:
+    """Whether the base uses the runner. One with no file of its own does, if it has tests that no other one runs."""
+    if runner.in_use(change.base, folder):
+        return True
+    tests = kept_tests(change, folder, runner.test_files)
+    others = (other for other in runner_configs() if other in covered or other.in_use(change.base, folder))
+    taken = any_of(other.test_files for other in others)
+    return any(not re.search(taken, f"/{path}") for path in tests)
 
 
 def _runner_dropped(change: Change, before: list[Call], after: list[Call]) -> Iterator[Loosening]:
@@ -70,7 +87,7 @@ def _step_ignored(before: list[Call], after: list[Call]) -> Iterator[Loosening]:
 
 
 def manifest_loosened(change: Change, path: str) -> Iterator[Loosening]:
-    """Compares the two versions of a build manifest that selects the tests."""
-    if exists(change.base, path) and exists(change.head, path):
+    """Compares the two versions of a build manifest that selects the tests. A new one starts a new project."""
+    if exists(change.head, path) and (exists(change.base, path) or posixpath.basename(path) not in MANIFESTS):
         for runner in runner_configs():
             yield from runner.manifest_loosenings(change, path)

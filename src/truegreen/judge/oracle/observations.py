@@ -30,6 +30,7 @@ _OWN_FILE = "truegreen.toml"
 _OWN_SETTINGS = (_OWN_FILE, *(name for tools in ALL_TOOLS for name in tools.shared_settings_files))
 _SHARED_SETUP_FILES = {name for paths in parts("paths") for name in paths.shared_setup_files}
 _PARSED = rf"(\.(toml|json|ya?ml)|{any_of(tools.settings_file for tools in ALL_TOOLS)})$"
+_UNREAD_CONFIG = any_of(paths.unread_config for paths in parts("paths"))
 _LOADABLE: dict[Role, FileKind] = {
     Role.PLUGIN: "plugin",
     Role.TEST: "test",
@@ -116,6 +117,8 @@ class _Review:
         from truegreen.judge.oracle.config import manifest_loosened, runners_loosened
 
         change, oracle = self._change, self._oracle
+        unread = (path for path in self._paths(Role.CONFIG) if re.fullmatch(_UNREAD_CONFIG, posixpath.basename(path)))
+        self.not_checked += [f"{path} was not compared: truegreen does not know its settings" for path in unread]
         if oracle.checks:
             first = (folders.get(oracle.folder) or next(iter(folders.values())))[0]
             yield from self._located("runner-config", first, runners_loosened(change, oracle.folder, oracle.checks))

@@ -8,7 +8,7 @@ from truegreen.languages.paths import Paths
 class JavaPaths(Paths):
     code_file = r".*\.java"
     test_file = r".*Tests?\.java"
-    runner_config = r"junit-platform\.properties|testng\.xml"
+    runner_config = unread_config = r"junit-platform\.properties|testng\.xml"
     plugin_path = r"(^|/)\.mvn/(maven|jvm)\.config$"
     shipped_path = r"(^|/)src/main/"
     namespace_path = "/java/"

@@ -20,6 +20,7 @@ class JavaScriptPaths(Paths):
         r"(jest|vitest|vite|ava|playwright|cypress)(\.[\w-]+)?\.(config|workspace)\.[\w.]+"
         r"|\.mocharc(\.\w+)?|mocha\.opts|karma\.conf\.\w+|\.taprc|jasmine\.json"
     )
+    unread_config = r"(playwright|cypress)\..*|vitest\.workspace\..*|karma\.conf\.\w+|\.taprc|jasmine\.json"
     mixed_config = r"vite\.config.*"
     quality_config: Mapping[str, str] = {
         r"\.nycrc(\.\w+)?|nyc\.config\.\w+|\.c8rc(\.json)?": "nyc c8",

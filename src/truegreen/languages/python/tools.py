@@ -7,10 +7,12 @@ from collections.abc import Iterable, Sequence
 
 from truegreen.core.change import Files
 from truegreen.core.verdict import Certainty
-from truegreen.formats.files import exists, joined, load_ini, load_python, text_or_nothing
+from truegreen.formats.files import exists, joined, load_python
 from truegreen.formats.records import Unreadable
 from truegreen.formats.shell import Command
-from truegreen.languages.tools import Expansion, Step, Task, Tools
+from truegreen.languages.tools import Expansion, Tools
+
+_TOX_FILES = ("tox.ini", "setup.cfg", "pyproject.toml", "tox.toml")
 
 
 class PythonTools(Tools):
@@ -30,8 +32,16 @@ class PythonTools(Tools):
     shared_settings_files = ("pyproject.toml",)
 
     def expand(self, files: Files, command: Command, folder: str) -> Expansion | None:
-        if command.program == "tox" and exists(files, path := joined(folder, "tox.ini")):
-            return Expansion(tasks=[Task(path, folder, _tox_steps(text_or_nothing(files, path)))])
+        words = command.words[1:] if command.program in ("poe", "pdm") else command.words
+        tool = next((name for name in self.task_runners if name in (command.program, *command.wrappers)), "")
+        if command.program == "tox" and any(exists(files, joined(folder, name)) for name in _TOX_FILES):
+            from truegreen.languages.python.tasks import tox_task
+
+            return Expansion(tasks=[task]) if (task := tox_task(files, folder, words)) else None
+        if tool and words and command.program != "nox":
+            from truegreen.languages.python.tasks import script_task
+
+            return Expansion(tasks=[task]) if (task := script_task(files, folder, tool, words)) else None
         if command.program == "nox" and exists(files, joined(folder, "noxfile.py")):
             return Expansion(scripts=[joined(folder, "noxfile.py")])
         return None
@@ -67,13 +77,6 @@ class PythonTools(Tools):
         if path.endswith(".pth") or "customize" in path:
             return "Python runs this file at start-up, before the test runner", "suspected"
         return None
-
-
-def _tox_steps(text: str) -> list[Step]:
-    """The commands of `[testenv]`, with the default of `{posargs}` and without conditions on the environment."""
-    lines = load_ini(text).get("testenv", {}).get("commands", "").replace("\\\n", " ").splitlines()
-    steps = (re.sub(r"\{posargs:?([^}]*)\}|^[\w,!{}-]+: ", lambda match: match[1] or "", line) for line in lines)
-    return [Step(step.removeprefix("-"), ignored=step.startswith("-")) for step in steps]
 
 
 TOOLS = PythonTools()

@@ -16,7 +16,9 @@ from truegreen.formats.files import (
     text_of,
 )
 from truegreen.runners.config.base import RunnerConfig
+from truegreen.runners.config.manifests import added_skips
 from truegreen.runners.config.options import Loosening, option_table
+from truegreen.runners.config.patterns import path_matches
 
 
 class CargoConfig(RunnerConfig):
@@ -36,12 +38,30 @@ class CargoConfig(RunnerConfig):
         return words[1:] if program == "cargo" and words[:1] in (["test"], ["nextest"]) else None
 
     def manifest_loosenings(self, change: Change, path: str) -> Iterable[Loosening]:
+        if posixpath.basename(path) == "nextest.toml":
+            return added_skips(change, path, _nextest_filters, "can keep tests from running")
         return _manifest_loosenings(change, path) if posixpath.basename(path) == "Cargo.toml" else ()
+
+
+def _nextest_filters(text: str) -> set[str]:
+    filters = (dig(profile, "default-filter") for profile in table(load_toml(text), "profile").values())
+    return {found for found in filters if isinstance(found, str) and found != "all()"}
+
+
+def _members_left_out(change: Change, path: str, old: dict[str, object], new: dict[str, object]) -> Iterator[Loosening]:
+    before, after = (
+        strings(dig(side, "workspace", "default-members") or dig(side, "workspace", "members")) for side in (old, new)
+    )
+    for member in before:
+        is_kept = exists(change.head, joined(posixpath.dirname(path), f"{member}/Cargo.toml"))
+        if is_kept and not any(path_matches(joined("", glob), joined("", member)) for glob in after):
+            yield Loosening(path, f"cargo no longer tests the workspace's member {member}", ("members", member))
 
 
 def _manifest_loosenings(change: Change, path: str) -> Iterator[Loosening]:
     folder = posixpath.dirname(path)
     old, new = (load_toml(text_of(files, path)) for files in (change.base, change.head))
+    yield from _members_left_out(change, path, old, new)
     before, after = _test_targets(change.base, folder, old), _test_targets(change.head, folder, new)
     for name, target in before.items():
         if name not in after and exists(change.head, joined(folder, str(target.get("path", f"tests/{name}.rs")))):

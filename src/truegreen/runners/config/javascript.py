@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from truegreen.core.change import Files
 from truegreen.formats.files import dig, exists, folders_above, joined, load_data, table, text_of
@@ -28,6 +29,10 @@ class JavaScriptConfig(RunnerConfig):
         return super().arguments(program, words)
 
     def from_files(self, files: Files, folder: str, named: str = "") -> list[Setting]:
+        return next(self.from_each_file(files, folder, named), [])
+
+    def from_each_file(self, files: Files, folder: str, named: str) -> Iterator[list[Setting]]:
+        """The settings of each configuration file that the runner may read, best first."""
         for place in folders_above(joined(folder, "_")) if self.file_prefixes else ():
             paths = [joined(folder, named)] if named else []
             paths += [joined(place, n) for p in self.file_prefixes for n in files.entries(place) if n.startswith(p)]
@@ -36,10 +41,9 @@ class JavaScriptConfig(RunnerConfig):
                 if not exists(files, path) or (keys and keys[-1] not in text_of(files, path)):
                     continue
                 if (values := dig(load_data(files, path), *keys)) is not None:
-                    return list(self.from_table(table(values), path, place))
+                    yield list(self.from_table(table(values), path, place))
             if exists(files, manifest):
                 break
-        return []
 
     def in_use(self, files: Files, folder: str) -> bool:
         if not self.file_prefixes:

@@ -16,6 +16,7 @@ class NodeTestConfig(JavaScriptConfig):
         minimum="--test-coverage-lines --test-coverage-branches --test-coverage-functions",
         none="--test-reporter --test-reporter-destination --test-concurrency --test-timeout --loader",
     )
+    variables = ("NODE_OPTIONS",)
 
     def arguments(self, program: str, words: list[str]) -> list[str] | None:
         if program not in ("node", "tsx") or "--test" not in words:
