@@ -37,7 +37,7 @@ def _tox_settings(name: str, text: str) -> Environments:
     if name.endswith(".toml"):
         data = _toml(text)
         data = table(data, "tool", "tox") if name.endswith("pyproject.toml") else data
-        if not isinstance(text := data.get("legacy_tox_ini"), str):
+        if not (text := "".join(strings(data.get("legacy_tox_ini")))):
             named = {env: table(settings) for env, settings in table(data, "env").items()}
             return {**named, "": table(data, "env_run_base"), "tox": data} if data else {}
     sections = load_ini(text)
@@ -83,7 +83,7 @@ def _toml_words(command: Any) -> list[str]:
 def script_task(files: Files, folder: str, tool: str, words: Sequence[str]) -> Task | None:
     """The script that `hatch run`, `pdm run` or `poe` starts with these words, if the project defines one."""
     env, _, name = words[0].rpartition(":")
-    places = {
+    places: dict[str, list[tuple[str, tuple[str, ...]]]] = {
         "hatch": [
             ("hatch.toml", ("envs", env or "default", "scripts")),
             ("pyproject.toml", ("tool", "hatch", "envs", env or "default", "scripts")),
@@ -103,7 +103,7 @@ def _script_steps(script: Any, others: dict[str, Any]) -> Iterator[Step]:
     if isinstance(script, list):
         yield from (step for part in script for step in _script_steps(part, others))
     elif isinstance(script, dict):
-        body = next((script[key] for key in ("cmd", "shell", "composite", "sequence", "ref") if key in script), [])
+        body: Any = next((script[key] for key in ("cmd", "shell", "composite", "sequence", "ref") if key in script), [])
         body = shlex.join(strings(body)) if "cmd" in script and isinstance(body, list) else body
         yield from (
             Step(_exported(script.get("env")) + step.text, step.ignored) for step in _script_steps(body, others)
