@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
+from ast_grep_py import SgNode
 from msgspec import Struct
 
 from truegreen.core.change import Files
@@ -119,7 +120,15 @@ def markers_for(path: str) -> Markers | None:
     return found
 
 
-def with_insertions(text: str, wraps: Iterable[tuple[int, int, str, str]]) -> str:
+Wrap = tuple[int, int, str, str]  # a range, and the text to put before and after it
+
+
+def span(node: SgNode) -> tuple[int, int]:
+    place = node.range()
+    return place.start.index, place.end.index
+
+
+def with_insertions(text: str, wraps: Iterable[Wrap]) -> str:
     """`text` with a string before and after each range. Ranges may nest; of two equal ones, the first is outside."""
     insertions = []
     for order, (start, end, before, after) in enumerate(wraps):

@@ -6,6 +6,7 @@ import contextlib
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
 
 import msgspec
@@ -44,8 +45,18 @@ class ResultIndex:
             self._known[test] = self._find(test.path.removeprefix(self._root), test.name, test.row)
         return self._known[test]
 
+    def own_ids(self, test: RunningTest | None) -> Sequence[str]:
+        """The result of exactly this row, without the rows around it or inside it, if the runner reports one."""
+        rows = self._by_name.get((test.path.removeprefix(self._root), test.name), {}) if test else {}
+        return (test and rows.get(test.row)) or self.ids(test)
+
     def _find(self, path: str, name: tuple[str, ...], row: str) -> list[str]:
         if rows := self._by_name.get((path, name)):
+            if row and row in rows and "" in rows:
+                # What a subtest runs, the tests around it run too; and it may be the set-up of those inside it.
+                around = ["", *accumulate(row.split("/"), "{}/{}".format)]
+                inside = [one for one in rows if one.startswith(row + "/")]
+                return [test for one in (*around, *inside) for test in rows.get(one, ())]
             return rows[row] if row and row in rows else [one for ids in rows.values() for one in ids]
         # Some runners report no path, or put the names of modules and classes in front.
         others = self._by_path.get(path) or self._by_path.get(None, [])

@@ -85,7 +85,7 @@ class Tracer:
         index = ResultIndex(run, self._checker.copy_root)
         results: dict[int, Passes] = defaultdict(dict)
         for event in events_in(marked.folder):
-            for test in index.ids(event.test) if event.event == "trial" else ():
+            for test in index.own_ids(event.test) if event.event == "trial" else ():
                 results[event.site][test] = results[event.site].get(test, True) and event.holds
         steady = {test for test, passed in results.pop(0, {}).items() if passed}
         kept = {n: {test: passed for test, passed in one.items() if test in steady} for n, one in results.items()}

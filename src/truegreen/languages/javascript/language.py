@@ -12,7 +12,7 @@ from truegreen.languages.javascript.cases import find_cases
 from truegreen.languages.javascript.syntax import JavaScriptLowering
 from truegreen.languages.tree import NOTHING, Node, Source
 
-_GRAMMARS = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
+GRAMMARS = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
 _RUNNERS = frozenset({"vitest", "@jest/globals", "chai", "test", "bun:test", "mocha", "expect", "@playwright/test"})
 
 
@@ -23,7 +23,7 @@ class JavaScript(Language):
     subtests = frozenset({"test", "waitFor", "act", "step"})
 
     def parse(self, source: Source) -> Node:
-        grammar = _GRAMMARS.get(posixpath.splitext(source.path)[1], "javascript")
+        grammar = GRAMMARS.get(posixpath.splitext(source.path)[1], "javascript")
         return JavaScriptLowering(source).parse(source.text, grammar)
 
     def cases(self, module: Node, is_test: bool) -> list[Case]:

@@ -28,8 +28,19 @@ async function run(runCLI, argv, ...rest) {
   }
   outcome.results.testResults.forEach(recordErrors((file) => record(journal, file)));
   if (outcome.results.testResults.length < outcome.results.numTotalTestSuites) journal.write("abandoned");
+  await runTrials(runCLI, journal, argv, rest);
   journal.close();
   return outcome;
+}
+
+async function runTrials(runCLI, journal, argv, rest) {
+  for (const { files, report } of require("../node_common/reporter_journal.cjs").traceTrials()?.trials(journal.files ?? []) ?? []) {
+    const inProcess = { runInBand: true, maxWorkers: undefined, workerIdleMemoryLimit: undefined, silent: true };
+    const { results } = await runCLI({ ...argv, ...overrides({ folder: journal.folder, files }, argv), ...inProcess }, ...rest);
+    const cases = [];
+    for (const file of results.testResults) record({ write: (_, fields) => cases.push(fields) }, file);
+    report(cases, !results.success);
+  }
 }
 
 function overrides({ folder, files, added }, argv) {

@@ -70,6 +70,7 @@ const watch = recordErrors((mocha) => {
 class Run {
   constructor(mocha, journal) {
     Object.assign(this, { mocha, journal, folder: process.cwd() }, require("../node_common/reporter_journal.cjs"));
+    this.traceTrials()?.runInNewProcesses(journal.files);
     mocha.bail(false);
     mocha.options.bail = false;
     if (journal.added) {
@@ -86,10 +87,21 @@ class Run {
 
   listen(runner) {
     this.narrow();
+    if (globalThis.__truegreen && !this.mocha.options.parallel) this.trace(runner, globalThis.__truegreen);
     runner.on("pass", (test) => this.record(test, this.mocha.options.dryRun ? "skipped" : "passed"));
     runner.on("pending", (test) => this.record(test, "skipped"));
     runner.on("fail", (test, error) => this.record(test, test.type === "test" ? "failed" : "broken", error));
     runner.on("end", () => this.journal.close());
+  }
+
+  // A test starts before its `beforeEach` hooks.
+  trace(runner, runtime) {
+    let running;
+    runner.on("test", (test) => {
+      runtime.endTest(running);
+      runtime.startTest((running = { path: test.file ?? "", name: test.titlePath().map(String) }));
+    });
+    runner.on("test end", () => runtime.endTest(running));
   }
 
   // Every file is loaded, since any of them may define set-up code and globals for the rest.

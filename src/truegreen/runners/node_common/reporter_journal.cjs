@@ -37,6 +37,12 @@ function addedFiles(folder = process.env[REPORTS]) {
   return folder && existsSync(join(folder, "added.txt")) ? wantedFiles(folder) : null;
 }
 
+// The trials of a traced run. Null in any other run.
+function traceTrials() {
+  const trials = globalThis.__truegreen && require("./trace_trials.cjs");
+  return trials?.hasTrials ? trials : null;
+}
+
 function isWanted(files, file) {
   const real = existsSync(file) ? realpathSync(file) : file;
   return files.some((wanted) => real === wanted || real.startsWith(wanted + sep));
@@ -70,4 +76,4 @@ function describeAll(errors, one = describe) {
   return { ...described[0], message: described.map((each) => each.message).join("\n") };
 }
 
-module.exports = { addedFiles, describe, describeAll, isWanted, openJournal: recordErrors(openJournal), toPath };
+module.exports = { addedFiles, describe, describeAll, isWanted, openJournal: recordErrors(openJournal), toPath, traceTrials };

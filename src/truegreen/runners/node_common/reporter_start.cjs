@@ -10,6 +10,7 @@ recordErrors(() => {
   const reports = process.env.TRUEGREEN_REPORTS;
   const program = process.argv[1] || "";
   if (/[\\/](vue-)?tsc(\.js)?$/.test(program)) require("./reporter_typescript.cjs").install();
+  if (process.env.TRUEGREEN_NODE_TRACE) startTrace(require(process.env.TRUEGREEN_NODE_TRACE));
   if (!reports || !require("worker_threads").isMainThread) return;
 
   // The shim for node removed itself from PATH, and the scripts that npm starts still need it.
@@ -22,3 +23,11 @@ recordErrors(() => {
   const exclusive = reporters.find((reporter) => reporter.program?.test(program));
   for (const reporter of exclusive ? [exclusive] : reporters.filter((each) => !each.program)) reporter.install();
 })();
+
+// A runner whose reporter cannot see tests start has a file trace.cjs, which tells the trace's runtime about them.
+function startTrace(runtime) {
+  if (runtime.isInsideTest) return;
+  const files = JSON.parse(process.env.TRUEGREEN_NODE_REPORTERS || "[]").map((file) => path.join(file, "../trace.cjs"));
+  require("./trace_trials.cjs"); // now, while the command line is as it was given
+  for (const file of ["./trace_tools.cjs", ...files.filter(require("fs").existsSync)]) require(file).install(runtime);
+}

@@ -49,13 +49,14 @@ function namesAFile(data) {
 }
 
 function start(file) {
-  const { describe, isWanted, openJournal, toPath } = require("../node_common/reporter_journal.cjs");
+  const { describe, isWanted, openJournal, toPath, traceTrials } = require("../node_common/reporter_journal.cjs");
   const journal = openJournal("node");
   if (!journal) return null;
   if (file && journal.files && !isWanted(journal.files, file)) {
     journal.write("end");
     process.exit(0);
   }
+  traceTrials()?.runInNewProcesses(file ? [file] : journal.files);
   const usesRunner = !file || importsRunner(file);
   const titles = [];
   const seen = { queued: 0, reported: 0, failed: false, planned: false, drained: false, crash: undefined };
@@ -94,4 +95,4 @@ function start(file) {
   });
 }
 
-module.exports = { install };
+module.exports = { importsRunner, install };

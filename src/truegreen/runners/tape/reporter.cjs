@@ -40,6 +40,7 @@ const start = recordErrors((home) => {
 class Run {
   constructor(journal, home) {
     Object.assign(this, { journal, home, started: [] }, require("../node_common/reporter_journal.cjs"));
+    this.traceTrials()?.runInNewProcesses(journal.files);
     process.on("uncaughtExceptionMonitor", (error) => this.crashed(error));
     process.prependListener("exit", () => this.end());
     // A rerun may ask for a file that the command does not name.
@@ -68,7 +69,9 @@ class Run {
       if (!parent) this.flush(); // tape may still fail a test just after its end
       this.started.push(entry);
       this.journal.write("running", place);
+      if (place.path) globalThis.__truegreen?.startTest(place);
     });
+    test.prependListener("end", () => globalThis.__truegreen?.endTest(place));
     test.on("test", (inner) => {
       this.watch(inner, { ...place, row: [place.row, inner.name].filter(Boolean).join("/") }, entry);
     });

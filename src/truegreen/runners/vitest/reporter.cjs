@@ -34,6 +34,7 @@ class Reporter {
   journal = process[JOURNAL];
 
   onInit(vitest) {
+    if (shared().traceTrials()) require("./trace.cjs").runTrialsOnClose(vitest, this);
     this.toleratesObsolete = vitest.config.snapshotOptions.updateSnapshot !== "none";
     if (this.journal.added) delete vitest.configOverride?.testNamePattern;
     for (const config of [vitest.config, ...(vitest.projects || []).map((project) => project.config)]) {
@@ -61,6 +62,7 @@ class Reporter {
   }
 
   onFinished(files = [], errors = []) {
+    if (this.trialCases) this.trialCases = files.flatMap((file) => [...this.cases(file, file, [])]);
     if (this.finished) return;
     this.finished = true;
     const cases = files.flatMap((file) => [...this.cases(file, file, [])]);
