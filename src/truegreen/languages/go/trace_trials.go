@@ -110,7 +110,8 @@ func outputOf(position int, names map[string]bool) string {
 	limit, cancel := context.WithTimeout(context.Background(), seconds(plan.TrialSeconds))
 	defer cancel()
 	command := exec.CommandContext(limit, program, arguments...)
-	command.Env, command.Stdout = append(os.Environ(), fmt.Sprint(trialVariable, "=", position)), output
+	command.Env = append(os.Environ(), fmt.Sprint(trialVariable, "=", position))
+	command.Stdout, command.Stderr = output, output
 	_ = command.Run()
 	data, _ := ioutil.ReadFile(output.Name())
 	return string(data)
