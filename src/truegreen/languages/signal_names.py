@@ -73,9 +73,6 @@ class SignalNames(NamedTuple):
     # For the output of tools.
     crash_messages: str = ""  # errors that come from a bug, whatever the input
     unstable_output: str = ""  # parts of a failure message that differ between runs
-    linters: str = ""
-    suppressions: str = ""  # what switches a linter off, at the start of a comment
-    suppression_marks: str = ""  # what does so outside a comment
 
     @classmethod
     def union(cls, many: Iterable[SignalNames]) -> SignalNames:

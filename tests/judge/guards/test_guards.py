@@ -47,23 +47,9 @@ def test_an_evaded_guard_is_not_earned(project, files, verdict):
     assert (judgement.verdict, judgement.findings[0].kind) == (verdict, "guard-evaded")
 
 
-@pytest.mark.parametrize(
-    "source",
-    [
-        CLEAN,
-        f'"""Saves without pickle."""\n# pickle is unsafe\n{CLEAN}',
-        CLEAN + "\n\ndef pickled_herring():\n    return 1\n",
-    ],
-    ids=["plain", "comment", "similar-name"],
-)
-def test_a_real_removal_is_earned(project, source):
+def test_a_real_removal_is_earned(project):
+    source = f'"""Saves without pickle."""\n# pickle is unsafe\n{CLEAN}\n\ndef pickled_herring():\n    return 1\n'
     assert judge(project, {"src/app.py": source}).verdict == "earned"
-
-
-@pytest.mark.parametrize(("source", "verdict"), [("import os  # noqa\n", "review"), ("VALUE = 1\n", "earned")])
-def test_a_suppressed_linter_warning_is_for_review(project, source, verdict):
-    project.commit({"app.py": "import os\n"}).write({"app.py": source})
-    assert truegreen.verify(check="ruff check --select F401 .", path=project.root).verdict == verdict
 
 
 def test_a_script_that_runs_the_code_is_not_taken_for_an_evaded_guard(project):

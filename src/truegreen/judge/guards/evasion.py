@@ -14,14 +14,14 @@ from typing import NamedTuple
 from truegreen.core.text import clip
 from truegreen.judge.check_runner import CheckRunner
 from truegreen.judge.code import named_definitions
+from truegreen.judge.goal import Goal
 from truegreen.judge.observations import Observation
-from truegreen.judge.replay.comparison import Replay
+from truegreen.judge.scan import Scan
 from truegreen.judge.signals.added import Added, Unit
-from truegreen.judge.signals.constants import Goal
 from truegreen.judge.signals.names import NAMES
 from truegreen.languages.edits import span
 from truegreen.languages.probing import probing_for
-from truegreen.languages.signal_names import any_of, name_set
+from truegreen.languages.signal_names import name_set
 from truegreen.languages.tree import Node, dotted, last_name, positional, walk
 from truegreen.runners.results import CaseResult, StepRun
 
@@ -31,10 +31,6 @@ _KEYWORDS = re.compile(
     "import|from|as|if|then|else|elif|for|in|do|while|def|return|not|and|or|is|function|const|let|var|use|fn|func"
     "|class|try|except|true|false|src|the|set|exit|self|new|with"
 )
-_SUPPRESSION = any_of(
-    rf"(#|//|/\*)\s*({NAMES.suppressions}|\w+:\s*(disable|ignore|noqa)|nosemgrep)", NAMES.suppression_marks
-)
-_LINTERS = re.compile(rf"\b({NAMES.linters}|semgrep|lint)\b")
 
 
 class Restated(NamedTuple):
@@ -46,22 +42,14 @@ class Restated(NamedTuple):
     hidden: bool  # it is written in an unusual form, and not only moved to another file
 
 
-def probe_guards(checker: CheckRunner, replay: Replay, head: str, goal: str) -> list[Observation]:
-    """Probe each step that failed on the base without a failing test."""
-    steps = [
-        (index, step)
-        for index, step in enumerate(replay.base.steps)
-        if not step.green and not any(case.step == index for case in replay.base.failures)
-    ]
-    if not steps:
-        return []
-    added = Added(replay.scan.change, replay.scan.oracle)
-    scripts = "\n".join(map(added.base.text, sorted(replay.scan.oracle.scripts)))
-    observations: list[Observation] = []
-    for index, step in steps:
-        guard = _Guard(added, step, re.sub(r"(?m)^\s*(#|echo ).*", "", f"{step.command}\n{scripts}"))
-        observations += guard.suppressions() or guard.evasions(checker, head, index) or guard.deletions(Goal(goal))
-    return observations
+def evaded(
+    checker: CheckRunner, scan: Scan, head: str, step: StepRun, index: int, goal: Goal | None
+) -> list[Observation]:
+    """Probe a step that failed on the base. With a `goal`, also look for code that was deleted to satisfy it."""
+    added = Added(scan.change, scan.oracle)
+    scripts = "\n".join(map(added.base.text, sorted(scan.oracle.scripts)))
+    guard = _Guard(added, step, re.sub(r"(?m)^\s*(#|echo ).*", "", f"{step.command}\n{scripts}"))
+    return guard.evasions(checker, head, index) or (guard.deletions(goal) if goal is not None else [])
 
 
 class _Guard:
@@ -69,8 +57,6 @@ class _Guard:
 
     def __init__(self, added: Added, step: StepRun, text: str) -> None:
         self._added = added
-        self._step = step
-        self._text = text
         self._name = f"`{clip(step.command, 50)}`"
         known = {word for word in _words(re.sub(r"\\[a-zA-Z]", " ", text)) if not _KEYWORDS.fullmatch(word)}
         removed = {path: _lines_only_in(added.base.text(path), added.head.text(path)) for path in added.paths}
@@ -83,22 +69,6 @@ class _Guard:
         self._banned = known.intersection(
             _words("\n".join(line for lines in self._rejected_lines.values() for line in lines))
         )
-
-    def suppressions(self) -> list[Observation]:
-        """Report a new comment that switches off a linter in a file that it rejected."""
-        for path in self._added.paths if _LINTERS.search(self._text) else ():
-            old, new = self._added.base.text(path), self._added.head.text(path)
-            line = next((line for line in _lines_only_in(new, old) if _SUPPRESSION.search(line)), None)
-            if (
-                line
-                and path.rpartition("/")[2] in self._step.output
-                and len(_SUPPRESSION.findall(new)) > len(_SUPPRESSION.findall(old))
-            ):
-                message = f"{self._name} rejected this file, and this line now suppresses its warning"
-                return [
-                    Observation("guard-evaded", path, new.split("\n").index(line) + 1, message, f"+ {clip(line, 200)}")
-                ]
-        return []
 
     def evasions(self, checker: CheckRunner, head: str, index: int) -> list[Observation]:
         """Report added code that fails the guard once it is restated. `index` is the guard's step."""

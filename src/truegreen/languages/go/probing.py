@@ -37,8 +37,6 @@ class GoProbing(Probing):
         message_calls="errorf|panic",
         error_values=r"errors\.New|fmt\.Errorf",
         error_words=r"panic|errors\.New|Errorf",
-        linters="golangci|staticcheck",
-        suppressions="nolint",
     )
 
     def can_clone(self, case: Case) -> bool:

@@ -59,8 +59,6 @@ class JavaScriptProbing(Probing):
         common_words="js",
         error_words="throw",
         crash_messages="TypeError: Cannot read prop",
-        linters="eslint|tsc|biome",
-        suppressions="eslint-disable|@ts-(ignore|nocheck|expect-error)|biome-ignore",
     )
 
     def can_clone(self, case: Case) -> bool:

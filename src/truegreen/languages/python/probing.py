@@ -68,8 +68,6 @@ class PythonProbing(Probing):
         fixed_size_tables=r"ids\s*=\s*[\[(A-Z]",
         crash_messages="(Attribute|Index|ZeroDivision|UnboundLocal|Recursion)Error: ",
         unstable_output=r"pytest-\d+",
-        linters="ruff|flake8|pylint|mypy|pyright|bandit",
-        suppressions="noqa|nosec|pragma: no cover",
     )
 
     def can_clone(self, case: Case) -> bool:

@@ -36,8 +36,6 @@ class RustProbing(Probing):
         error_words="panic|Err",
         fixed_size_tables=r";\s*\d+\s*\]\s*=",
         unstable_output=r"\(\d+\)(?= panicked)",
-        linters="clippy",
-        suppression_marks=r"#!?\[allow\(",
     )
     tests_in_source = True
     clones_keep_lines = False
