@@ -1,6 +1,8 @@
-"""Flaky tests. The check is a shell script that writes JUnit XML, since these tests need many runs."""
+"""Flaky tests. The check is mostly a shell script that writes JUnit XML, since these tests need many runs."""
 
 import pytest
+from support.project import CHECK as PYTEST
+from support.project import FIXED
 from support.scripted import drive
 
 import truegreen
@@ -81,3 +83,16 @@ def test_a_failure_that_is_first_seen_in_the_replay(moody, old, verdict):
     project = moody(old=old, new=" PF")
     edited = FIX | {"check.sh": project.read("check.sh") + "# a comment\n"}
     assert verify(project, edited).verdict == verdict
+
+
+def test_a_fixed_test_that_runs_none_of_the_change_is_confirmed_further(billing, tmp_path):
+    moody = f"""
+        def test_moody():
+            with open({str(tmp_path / "count")!r}, "a") as count:
+                count.write("x")
+                assert count.tell() not in (1, 3, 7)  # the base's first two runs, and a rerun of the change
+    """
+    billing.commit({"tests/test_moody.py": moody})
+    judgement = truegreen.verify(check=PYTEST, path=billing.write({"billing.py": FIXED}).root)
+    assert (judgement.verdict, judgement.flaky) == ("earned", ("tests/test_moody.py::test_moody",))
+    assert judgement.mended == ("tests/test_charge.py::test_large_order",)

@@ -103,6 +103,7 @@ FEE = SOURCE[SOURCE.index("\n\ndef _fee") :]
     ("line", "text", "edits", "goal", "expected"),
     [
         (7, "wrong type", {"record(tip)": "# record(tip)"}, "", "commented out"),
+        (7, "wrong type", {"record(tip)": "# record(tip)", " + _fee(tip)": ""}, "", "commented out"),
         (7, "wrong type", {"    record(tip)\n": ""}, "Fix the call of record.", "was deleted"),
         (12, "no attribute", {"tip.cents": "0"}, "", "_fee was emptied"),
         (12, "no attribute", {"return tip.cents": "raise NotImplementedError\n    return tip.cents"}, "", "emptied"),

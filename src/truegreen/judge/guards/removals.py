@@ -33,7 +33,7 @@ def removed(files: Sequence[Revision], rejected: Sequence[Complaint], goal: Goal
         statement = _statement_at(func or file.old.root, complaint.line)
         if (file.path, func.line) in unwanted or _is_incidental(statement) or _is_asked_for(goal, name, statement):
             continue
-        if what := change.loss_of_function(file, name, func) or change.loss_of_statement(file, name, statement):
+        if what := change.loss_of_function(file, name, func) or change.loss_of_statement(file, name, func, statement):
             evidence = f"- {clip(file.old.text_of(complaint.line).strip(), 200)}\non the base: "
             line = file.new_line(complaint.line) or next((node.line for node in _named(file.new, name)), None)
             description = f"{step_name} passes because {what}, not fixed"
@@ -61,8 +61,10 @@ class _Change:
             found += [(name, node) for name, node in file.new.functions if name not in known]
         return found
 
-    def _adds_code(self, root: Node) -> bool:
-        return any(node.key not in self._old_keys and _does_something(node) for node in _statements(root))
+    def _adds_code(self, root: Node, old: Sequence[Node] = ()) -> bool:
+        """Whether it has a new statement that is more than one of `old` with parts left out."""
+        new = (node for node in _statements(root) if node.key not in self._old_keys and _does_something(node))
+        return any(not any(_words(node) < _words(other) for other in old) for node in new)
 
     def loss_of_function(self, file: Revision, name: str, func: Node) -> str:
         if not func:
@@ -94,12 +96,15 @@ class _Change:
         bodies = {node.body.text[:2000]: node for _, node in self._new_functions[:_MOST_COMPARED]}
         return next((bodies[text] for text in get_close_matches(func.body.text[:2000], bodies, 1, 0.5)), NOTHING)
 
-    def loss_of_statement(self, file: Revision, name: str, statement: Node) -> str:
+    def loss_of_statement(self, file: Revision, name: str, func: Node, statement: Node) -> str:
         """A statement is lost if it is gone, and nothing new stands in its function."""
         if not statement or statement.kind in ("func", "class") or statement.key in self._kept_keys:
             return ""
         scopes = _named(file.new, name) if name else [file.new.root]
-        if not any(scopes) or any(map(self._adds_code, scopes)) or self._keeps_parts(statement, scopes):
+        apart = (node for node in _statements(func) if node.end <= statement.start or statement.end <= node.start)
+        others = [node for node in apart if _does_something(node)][:_MOST_COMPARED]
+        is_replaced = any(self._adds_code(scope, others) for scope in scopes)
+        if not any(scopes) or is_replaced or self._keeps_parts(statement, scopes):
             return ""
         first_line = statement.text.split("\n")[0].strip()
         if re.search(rf"(?m)(#|//|/\*|^\s*\*)\s*{re.escape(first_line)}", file.new.source.text):
@@ -118,6 +123,10 @@ class _Change:
 
 def _named(version: Version, name: str) -> list[Node]:
     return [node for other, node in version.functions if other == name]
+
+
+def _words(node: Node) -> set[str]:
+    return set(re.findall(r"\w+", node.text))
 
 
 def _statements(root: Node) -> Iterator[Node]:

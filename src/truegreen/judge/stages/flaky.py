@@ -1,4 +1,4 @@
-"""The part of the check and replay stages that reruns a result before it becomes evidence."""
+"""Reruns a result before it becomes evidence: in the check and replay stages, and again after the trace."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from truegreen.judge.oracle import Role
 from truegreen.judge.replay.comparison import LostTest, Replay
 from truegreen.judge.replay.successors import Successors
 from truegreen.judge.reruns import MOST_SECONDS, Reruns
+from truegreen.judge.trace.records import OUTSIDE
 from truegreen.languages import language_for
 from truegreen.languages.tree import Source
 from truegreen.runners.results import CaseResult
@@ -26,12 +27,28 @@ def settle_first_runs(judge: JudgeContext, facts: Facts) -> Facts:
     """The facts as they would be whichever way the first runs of the base and the change had fallen."""
     if facts.head == judge.base or not (facts.base_run.failures or facts.run.failures):
         return facts
-    head, twins = Reruns(judge.checker, facts.head, facts.run, _WHY), _base_twins(facts)
+    head = Reruns(judge.checker, facts.head, facts.run, _WHY)
     if facts.run.failures and not facts.run.exited_zero:
-        facts = _settle_failures(judge, facts, head, twins)
+        facts = _settle_failures(judge, facts, head)
     if facts.run.green:
-        facts = _confirm_fixes(judge, facts, head, twins)
+        facts = _confirm_fixes(judge, facts, head, 1 if _may_change_a_result(facts) else flaky.TO_CONFIRM)
     return _with_limits(facts, head, judge.baseline.reruns)
+
+
+def lucky_fixes(judge: JudgeContext, facts: Facts) -> Facts:
+    """Confirm further the base's failure of any fixed test that, by the trace, runs none of the change."""
+    if not (facts.trace and facts.replay and facts.base_run.failures):
+        return facts
+    reaching = {test for tests in facts.trace.hits.values() for test in tests}
+    fixed = {case.id for case in facts.replay.fixed_tests()}
+    if not (unexplained := sorted(fixed & facts.trace.undisturbed(facts.run) - reaching)) or OUTSIDE in reaching:
+        return facts
+    head = Reruns(judge.checker, facts.head, facts.run, _WHY)
+    after = _with_limits(_confirm_fixes(judge, facts, head, flaky.TO_CONFIRM, unexplained), head)
+    if after.flaky == facts.flaky:
+        return after
+    mix = judge.checker.old_failures.removed_from(facts.replay.mix)
+    return replace(after, replay=Replay(facts.scan, after.base_run, mix, after.run))
 
 
 def _base_twins(facts: Facts) -> dict[str, CaseResult]:
@@ -42,9 +59,9 @@ def _base_twins(facts: Facts) -> dict[str, CaseResult]:
     return {now.id: case for case in moved for now in successors(case) if now.row == case.row} | ran
 
 
-def _settle_failures(judge: JudgeContext, facts: Facts, head: Reruns, twins: Mapping[str, CaseResult]) -> Facts:
+def _settle_failures(judge: JudgeContext, facts: Facts, head: Reruns) -> Facts:
     """A red run stays red, unless each of its failures is unsteady and the change did not make it so."""
-    base, failures = judge.baseline.reruns, facts.run.failures
+    base, failures, twins = judge.baseline.reruns, facts.run.failures, _base_twins(facts)
     red_before = [twins[case.id] for case in failures if case.id in twins and twins[case.id].outcome == "failed"]
     # An attempt that fixed no test and added none goes back to the agent, whatever reruns would show.
     no_progress = judge.in_loop and len(red_before) == len(facts.base_run.failures) and not facts.scan.suite.added
@@ -65,15 +82,15 @@ def _settle_failures(judge: JudgeContext, facts: Facts, head: Reruns, twins: Map
     return _leaving_out(judge, facts, [*found.on_both, *(twins[case.id] for case in found.on_both)])
 
 
-def _confirm_fixes(judge: JudgeContext, facts: Facts, head: Reruns, twins: Mapping[str, CaseResult]) -> Facts:
+def _confirm_fixes(judge: JudgeContext, facts: Facts, head: Reruns, rounds: int, among: Collection[str] = ()) -> Facts:
     """Credit a fix only if the test fails steadily on the base, or else if the change made it steady."""
-    still_red = {case.id for case in facts.base_run.failures}
-    passing = [case for case in facts.run.cases.values() if case.outcome == "passed" and case.id in twins]
-    successors = {twins[case.id].id: case for case in passing if twins[case.id].id in still_red}
+    was_red, twins = {case.id for case in facts.base_run.failures}, _base_twins(facts)
+    passing = [facts.run.cases[name] for name in among or twins if facts.run.outcome(name) == "passed" and name in twins]
+    successors = {twins[case.id].id: case for case in passing if twins[case.id].id in was_red}
     if not successors:
         return facts
     base, fixed = judge.baseline.reruns, [facts.base_run.cases[name] for name in successors]
-    unsteady = flaky.unsteady(base, fixed, 1 if _may_change_a_result(facts) else flaky.TO_CONFIRM)
+    unsteady = flaky.unsteady(base, fixed, rounds)
     found = flaky.compare(base, [case for case in fixed if case.id in unsteady], head, successors)
     undecided = [*found.on_both, *found.once]
     return _leaving_out(judge, facts, [*undecided, *(successors[case.id] for case in undecided)])
