@@ -85,7 +85,9 @@ def _settle_failures(judge: JudgeContext, facts: Facts, head: Reruns) -> Facts:
 def _confirm_fixes(judge: JudgeContext, facts: Facts, head: Reruns, rounds: int, among: Collection[str] = ()) -> Facts:
     """Credit a fix only if the test fails steadily on the base, or else if the change made it steady."""
     was_red, twins = {case.id for case in facts.base_run.failures}, _base_twins(facts)
-    passing = [facts.run.cases[name] for name in among or twins if facts.run.outcome(name) == "passed" and name in twins]
+    passing = [
+        facts.run.cases[name] for name in among or twins if facts.run.outcome(name) == "passed" and name in twins
+    ]
     successors = {twins[case.id].id: case for case in passing if twins[case.id].id in was_red}
     if not successors:
         return facts
