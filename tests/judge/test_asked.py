@@ -9,8 +9,11 @@ from support.project import BROKEN, CHECK, FIXED, GOAL, TESTS
 import truegreen
 from truegreen.core.change import MemoryFiles, change_from
 from truegreen.judge.facts import Facts
+from truegreen.judge.goal import Goal
 from truegreen.judge.options import JudgeOptions
 from truegreen.judge.pipeline import STAGES, build_judge
+from truegreen.judge.replay.requests import Requests
+from truegreen.judge.scan import scan_change
 from truegreen.judge.scan_verdict import judge_by_scanning
 from truegreen.judge.stages.asked import asked
 from truegreen.judge.wording import judgement_of
@@ -99,6 +102,7 @@ def test_a_function_that_goes_with_its_red_tests(billing):
         "Delete old_fee() and its tests": "review",
         "We don't charge that fee any more, so drop it.": "review",
         "Remove dead code": "review",
+        "The old fee is no longer charged.": "review",
         "Fix old_fee(): it is one too low.": "unearned",
         "Fix old_fee(), and do not remove it.": "unearned",
         "Remove the rounding from charge()": "unearned",
@@ -147,6 +151,13 @@ def test_the_reason_names_the_test_that_proves_the_change_and_what_allow_permitt
 def scanned(base, edits, **settings):
     base, edits = ({path: text.encode() for path, text in files.items()} for files in (base, edits))
     return judge_by_scanning(change_from(MemoryFiles(base), edits), Settings(**settings), "")
+
+
+def test_the_gate_of_a_run_lets_through_only_what_the_goal_may_ask_for():
+    change = change_from(MemoryFiles({TEST_FILE: TESTS.encode()}), {TEST_FILE: TESTS.replace("9000", "8000").encode()})
+    (edit,) = scan_change(change, Settings(), "").observations
+    goals = ("Large orders cost 8000", "Update the stale test", GOAL, GREEN, "Do not update the tests")
+    assert [Requests(Goal(goal)).may_cover(edit) for goal in goals] == [True, True, False, False, False]
 
 
 def test_scan_groups_by_cause_and_keeps_another_edit_apart():

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from truegreen.core.text import count, listed
+from truegreen.core.text import clip, count, listed
 from truegreen.judge.facts import Facts
-from truegreen.judge.replay.run_evidence import LostTests
-from truegreen.judge.replay.successors import Successors, broken_in, result_in
+from truegreen.judge.replay.run_evidence import FailedStep, LostTests
+from truegreen.judge.replay.successors import Successors
 from truegreen.runners.results import CaseResult
 
 
@@ -18,7 +18,7 @@ def why_earned(facts: Facts) -> str:
 
 def _proof(facts: Facts) -> str:
     successors = Successors(facts.scan, facts.base_run, facts.run).successors
-    runs = (one.runs for one in facts.on_check if one.basis == "asked for")
+    runs = [one.runs for one in facts.on_check if one.basis == "asked for"]
     edited = [new for run in runs if isinstance(run, LostTests) for lost in run.tests for new in successors(lost.case)]
     steady = [case for case in facts.base_run.failures if case.id not in facts.flaky]
     red = {case.id for case in steady} - {case.id for case in edited}
@@ -27,27 +27,22 @@ def _proof(facts: Facts) -> str:
         return f"{_named(failed)} failed before the change, and passes with it"
     if edited:
         return f"{_named(edited)} now expects what the goal names, and fails without the change"
+    if step := next((run.step for run in runs if isinstance(run, FailedStep)), None):
+        return f"`{clip(step.command, 60)}` now expects what the goal names, and fails without the change"
     if fixed:
         return f"{_named(fixed)} did not pass before the change, and passes with it"
-    if run := facts.base_source_run:
-        broken = broken_in(run)
-        passing = (case for case in facts.run.cases.values() if case.outcome == "passed" and case.id not in facts.flaky)
-        failing = [case for case in passing if (was := result_in(run, case, broken)) and was.outcome == "failed"]
-        fresh = [case for case in facts.run.cases.values() if case.id not in facts.base_run.cases]
-        failing = failing or [
-            case for case in fresh if case.outcome == "passed" and result_in(run, case, broken) in broken
-        ]
-        if new := [case for case in failing if case.id not in facts.base_run.cases]:
-            return f"{_named(new)} is new, and fails without the change"
-        if failing:
-            return f"{_named(failing)} was edited, and fails without the change"
+    proving = [case for case in facts.proving if case.id not in facts.flaky]
+    if new := [case for case in proving if case.id not in facts.base_run.cases]:
+        return f"{_named(new)} is new, and fails without the change"
+    if proving:
+        return f"{_named(proving)} was edited, and fails without the change"
     if facts.old_failures.tests or facts.old_failures.steps:
         return "nothing that passed before fails now"
     if not facts.scan.change.files:
         return "there is no change, and the check passes"
     if not facts.base_run.green and (steady or not facts.base_run.failures):
         return "the check failed before the change, and passes with it"
-    return "the check passes, and no test was found that fails without the change"
+    return "the check passes, and no test was found that proves the change"
 
 
 def _named(cases: Sequence[CaseResult]) -> str:

@@ -19,7 +19,7 @@ from truegreen.judge.replay.comparison import LostTest, Replay
 from truegreen.judge.replay.requests import Requests
 from truegreen.judge.replay.run_evidence import FailedStep, LostTests
 from truegreen.judge.replay.successors import Successors, broken_in, result_in
-from truegreen.judge.value_edits import Value, ValueEdit
+from truegreen.judge.value_edits import Value, ValueEdit, is_common
 from truegreen.runners.results import CaseResult, CheckRun
 
 _WORD = re.compile(r"[A-Za-z_]\w*")
@@ -53,11 +53,15 @@ class Asked:
 
     def _follows(self, one: Observation, proven: set[tuple[Value, Value]]) -> bool:
         """True for another value that the goal names. A test stops at its first failure, so runs show only that one."""
-        if one.runs or one.basis != "suspected" or not (one.values and one.values.is_asked_by(self._goal)):
+        values = one.values
+        if not values or one.basis not in ("suspected", "behaviour changed") or isinstance(one.runs, FailedStep):
             return False
-        if all(swap[:2] in proven for swap in one.values.swaps):
+        if any(lost.was_red or not self._proves(lost) for lost in _tests(one)):
+            return False
+        if all(swap[:2] in proven and not is_common(swap.new) for swap in values.swaps):
             return True
-        return one in self._in_passing_tests and not self._belongs_to_red_test(one.values, ())
+        is_asked = values.is_asked_by(self._goal) and not self._belongs_to_red_test(values, ())
+        return is_asked and (all(swap[:2] in proven for swap in values.swaps) or one in self._in_passing_tests)
 
     @cached_property
     def _in_passing_tests(self) -> set[Observation]:

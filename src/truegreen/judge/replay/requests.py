@@ -19,10 +19,14 @@ _EDIT = word_set(
     "update updates updated change changes changed correct corrects corrected adjust adjusts adjusted refresh "
     "refreshes refreshed regenerate regenerates regenerated rewrite rewrites rewrote rerecord edit align sync relax"
 )
-_REMOVE = word_set("remove removes removed delete deletes deleted drop drops dropped retire retires retired rid")
+_REMOVE = word_set(
+    "remove removes removed removal delete deletes deleted drop drops dropped retire retires retired rid eliminate "
+    "discontinue deprecate prune"
+)
 _SKIP = word_set("skip skips skipped disable disables disabled xfail deselect exclude quarantine")
 _STALE = word_set("stale outdated obsolete wrong incorrect typo updated refreshed regenerated removed deleted")
 _UNUSED = word_set("unused dead obsolete deprecated legacy")
+_REBUILD = word_set("revert reverts refactor migrate rewrite cleanup")
 _CHANGE = word_set("now instead rather change changes changed rename renames renamed switch switches replace replaces")
 _CHECK = word_set("test tests spec specs suite check checks ci build green pass passes passing")
 _FILLER = word_set("a all an bug code everything fix for in is it of please that the them this to with work")
@@ -57,8 +61,11 @@ class Requests:
         return self._near(_SKIP | _REMOVE, _TESTS) or (not _SKIP.isdisjoint(self._said) and self._shares_word(names))
 
     def a_removal(self, names: Iterable[str]) -> bool:
-        """Whether it asks to remove unused code, or something that shares a word with one of the names."""
-        return not _REMOVE.isdisjoint(self._said) and (self._shares_word(names) or self._near(_REMOVE, _UNUSED))
+        """Whether it asks to remove or replace something that shares a word with one of the names, or unnamed code."""
+        is_ended = any(map(self._goal.mentions, ("no longer", "any more", "anymore")))
+        if (is_ended or (_REMOVE | {"replace", "replaces"}) & self._said) and self._shares_word(names):
+            return True
+        return self._near(_REMOVE, _UNUSED) or (self.says_more_than_green and not _REBUILD.isdisjoint(self._said))
 
     def may_cover(self, one: Observation) -> bool:
         """Whether it may ask for an edit that has only been read. The runs decide later."""

@@ -70,7 +70,7 @@ def _failure(name: str, before: str, description: str, accuses: bool) -> str:
     if accuses:
         history = f"{before} before, {'still ' * (before == 'failed')}fails on your code"
         return _joined(f"{name} {history}, and the check is green only through this edit", description)
-    result = f"without this edit, {name} fails on your code{', as it did before' * (before == 'failed')}"
+    result = f"without this edit, {name} fails on your code{', and it failed before too' * (before == 'failed')}"
     return f"{description}; {result}" if description else result
 
 
