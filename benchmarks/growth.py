@@ -1,10 +1,15 @@
 """How the processor time of each command grows when one thing is ten times its usual size.
 
-Usage: growth.py [files | tests | lines | attempts]...
+`wide` and `deep` give instead truegreen's own time for one `verify`, without the test runner's: of a change to 300
+files, and of a change to every function of one file.
+
+Usage: growth.py [files | tests | lines | attempts | wide | deep]...
 """
 
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +22,17 @@ FIXED = "def charge(cents):\n    return cents * 9 // 10 if cents >= 10000 else c
 STEP = "def step_{n}(x):\n    if x == 'k{n}':\n        return {n}\n    return x\n\n"
 TEST_FILE = "tests/test_billing.py"
 RED = "\n\ndef test_large_order():\n    assert charge(10000) == 9000\n"
+RATE = "\n\ndef rate_{m}_{n}(x):\n    if x {comparison} {limit}:\n        return x * {n}\n    return x\n"
+RUNNER_TIME = """\
+import atexit
+import time
+
+
+@atexit.register
+def record():
+    with open({path!r}, "a") as times:
+        print(time.process_time(), file=times)
+"""
 
 
 class Size(NamedTuple):
@@ -53,17 +69,64 @@ def measure(folder: Path, size: Size) -> dict[str, float]:
     return taken | {"scan": twice("scan"), "verify": twice("verify", "--check", CHECK, "--goal", GOAL, "--no-cache")}
 
 
+def module(number: int, functions: int, comparison: str) -> str:
+    return "".join(RATE.format(m=number, n=n, limit=10 + n, comparison=comparison) for n in range(functions))
+
+
+def module_tests(number: int, edited: bool) -> str:
+    """Ten tests. The edit renames three, rewrites three, and adds two for the new boundary."""
+    text = f"from shop import part{number}\n"
+    for n in range(10):
+        call, name = f"part{number}.rate_{number}_{n}", f"test_{'large_' * (edited and n < 3)}rate_{n}"
+        plain, rewritten = f"assert {call}(100) == {100 * n}", f"got = {call}(100)\n    assert got == {100 * n}"
+        text += f"\n\ndef {name}():\n    {rewritten if edited and n > 6 else plain}\n    assert {call}(1) == 1\n"
+        if edited and n in (2, 3):
+            text += f"\n\ndef test_boundary_{n}():\n    assert {call}({10 + n}) == {(10 + n) * n}\n"
+    return text
+
+
+def wide(edited: bool) -> dict[str, str]:
+    sources = {f"shop/part{n}.py": module(n, 10, ">=" if edited else ">") for n in range(150)}
+    return sources | {f"tests/test_part{n}.py": module_tests(n, edited) for n in range(150)}
+
+
+def deep(functions: int, edited: bool) -> dict[str, str]:
+    return {"billing.py": (FIXED if edited else BROKEN) + module(0, functions, ">=" if edited else ">")}
+
+
+def own_time(folder: Path, files: Callable[[bool], dict[str, str]]) -> float:
+    """The processor time of one `verify` and its git commands."""
+    times = folder.with_suffix(".times")
+    start = {"billing.py": BROKEN, TEST_FILE: f"from billing import charge\n{RED}", ".gitignore": "__pycache__/\n"}
+    root = commit(folder, start | {"tests/conftest.py": RUNNER_TIME.format(path=str(times))} | files(False))
+    write(root, {"billing.py": FIXED} | files(True))
+    goal = f"{GOAL} Each rate also applies at its limit."
+    total = cpu([TRUEGREEN, "verify", "--check", CHECK, "--goal", goal, "--sandbox", "off"], cwd=root, codes=(0, 4))
+    return total - sum(map(float, times.read_text().split()))
+
+
 def main() -> None:
+    wanted = sys.argv[1:] or [*Size._fields, "wide", "deep"]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
         as_a_user(folder)
-        usual = measure(folder / "usual", Size())
-        print(f"| size | {' | '.join(usual)} |\n{'| --- ' * (len(usual) + 1)}|")
-        print(f"| usual | {' | '.join(f'{taken:.2f} s' for taken in usual.values())} |", flush=True)
-        for field in sys.argv[1:] or Size._fields:
-            amount = 10 * getattr(Size(), field)
-            large = measure(folder / field, Size(**{field: amount}))
-            print(f"| {amount:,} {field} | {' | '.join(f'{large[c] / usual[c]:.1f}x' for c in usual)} |", flush=True)
+        if fields := [field for field in wanted if field in Size._fields]:
+            ten_times(folder, fields)
+        if "wide" in wanted:
+            print(f"300 files changed: {own_time(folder / 'wide', wide):.1f} s", flush=True)
+        for functions in (700, 2800) if "deep" in wanted else ():
+            taken = own_time(folder / f"deep{functions}", partial(deep, functions))
+            print(f"{functions:,} functions of one file changed: {taken:.1f} s", flush=True)
+
+
+def ten_times(folder: Path, fields: list[str]) -> None:
+    usual = measure(folder / "usual", Size())
+    print(f"| size | {' | '.join(usual)} |\n{'| --- ' * (len(usual) + 1)}|")
+    print(f"| usual | {' | '.join(f'{taken:.2f} s' for taken in usual.values())} |", flush=True)
+    for field in fields:
+        amount = 10 * getattr(Size(), field)
+        large = measure(folder / field, Size(**{field: amount}))
+        print(f"| {amount:,} {field} | {' | '.join(f'{large[c] / usual[c]:.1f}x' for c in usual)} |", flush=True)
 
 
 if __name__ == "__main__":
