@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import contextlib
 
+from truegreen.core.deadline import OutOfTime
 from truegreen.core.errors import ApplyError, GitError
 from truegreen.core.size_limits import LIMITS, placeholders
 from truegreen.core.text import clip, listed
 from truegreen.core.verdict import Verdict
 from truegreen.judge import flaky
 from truegreen.judge.challenge.records import as_delivered
-from truegreen.judge.check_runner import CheckRunner, OutOfTime
+from truegreen.judge.check_runner import CheckRunner
 from truegreen.judge.heldout.isolation import IsolatedCheckRunner, with_hidden_tests
 from truegreen.judge.judgement import Judgement
 from truegreen.records.index import backup_of

@@ -13,13 +13,14 @@ from truegreen.agents import Agent
 from truegreen.agents.sandbox_access import AgentAccess
 from truegreen.api.deliver import conclude, deliver, users_trees
 from truegreen.api.result import RunResult, result_of
+from truegreen.core.deadline import OutOfTime
 from truegreen.core.errors import ApplyError, TruegreenError
 from truegreen.core.serialization import unpack
 from truegreen.core.text import count, listed
 from truegreen.evidence import evidence
 from truegreen.hooks import in_run
 from truegreen.judge.baseline import require_start, stored
-from truegreen.judge.check_runner import OutOfTime, time_left
+from truegreen.judge.check_runner import time_left
 from truegreen.judge.confinement import describe
 from truegreen.judge.context import JudgeContext
 from truegreen.judge.judgement import Judgement

@@ -11,6 +11,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
+from truegreen.core.deadline import OutOfTime
 from truegreen.judge.old_failures import OldFailures
 from truegreen.runners.check import run_check
 from truegreen.runners.results import CaseResult, CheckRun, StepRun
@@ -18,10 +19,6 @@ from truegreen.workspace.context import RunContext, SetupError
 from truegreen.workspace.copies import Copy
 from truegreen.workspace.process import CommandEnv, Finished
 from truegreen.workspace.toolchains import require_own_imports
-
-
-class OutOfTime(Exception):
-    """The run's time ended before a step had finished, so that step has no result."""
 
 
 def time_left(context: RunContext) -> float:

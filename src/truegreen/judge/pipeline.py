@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
+from truegreen.core.deadline import computing_until
 from truegreen.judge.baseline import Baseline
 from truegreen.judge.challenge.records import without_tests
 from truegreen.judge.check_runner import CheckRunner
@@ -84,9 +85,10 @@ class Judge:
         """Run the stages, and return what they established."""
         self.context.checker.log_dir = attempt.logs
         facts = self._start(tree, attempt)
-        for stage in STAGES:
-            if stage.when(facts):
-                facts = stage.run(self.context, facts)
+        with computing_until(self.context.options.deadline):
+            for stage in STAGES:
+                if stage.when(facts):
+                    facts = stage.run(self.context, facts)
         return facts.adding(attempt.notes)
 
     def again(self, known: Judgement, tree: str, attempt: AttemptFacts) -> Judgement:

@@ -10,6 +10,7 @@ from typing import ClassVar
 
 from ast_grep_py import SgNode, SgRoot
 
+from truegreen.core.deadline import check_deadline
 from truegreen.languages.tree import NOTHING, Kind, Node, Source
 
 _DEEPEST = 100  # anything nested deeper is kept as text, so that no tree can exhaust the stack
@@ -82,6 +83,7 @@ class Lowering:
         self._depth = depth
 
     def parse(self, text: str, grammar: str) -> Node:
+        check_deadline()
         is_file = text is self.source.text
         root = (_parsed_lately if is_file and len(text) < _LARGEST_KEPT else _parsed)(text, grammar)
         if fault := first_fault(root) if is_file else root if root.kind() == "ERROR" else None:

@@ -46,6 +46,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import Literal
 
+from truegreen.core.deadline import check_deadline
+
 Kind = Literal[
     # values
     "num", "str", "regex", "const", "name", "attr", "index", "call", "kw", "spread", "op", "list", "map", "pair",
@@ -175,6 +177,7 @@ NOTHING = Node("nothing", "", (), Source("", ""), 0, 0)
 
 def walk(*roots: Node) -> Iterator[Node]:
     """Every node, parents first. A node that substitution has put in several places comes once."""
+    check_deadline()
     seen: set[int] = set()
     stack = list(reversed(roots))
     while stack:

@@ -121,13 +121,29 @@ class TreeStore:
         """`tree` with some files replaced. A file keeps its mode in `modes_from`, or else in `tree`."""
         sources = [self.files(source) for source in (modes_from, tree) if source]
         entries: dict[str, tuple[str, str] | None] = dict.fromkeys(edits)
-        for path, content in edits.items():
-            if content is not None:
-                modes = (source.mode(path) for source in sources)
-                mode = next((mode for mode in modes if mode in (REGULAR, EXECUTABLE, LINK)), REGULAR)
-                blob = next((source.blob(path) for source in sources if source.read(path) == content), None)
-                entries[path] = mode, blob or as_line(self.git("hash-object", "-w", "--stdin", stdin=content))
+        written = {path: content for path, content in edits.items() if content is not None}
+        known = {
+            path: blob
+            for path, content in written.items()
+            if (blob := next((source.blob(path) for source in sources if source.read(path) == content), None))
+        }
+        new = {path: content for path, content in written.items() if path not in known}
+        for path, blob in (*known.items(), *zip(new, self._write_blobs(list(new.values())), strict=True)):
+            modes = (source.mode(path) for source in sources)
+            entries[path] = next((mode for mode in modes if mode in (REGULAR, EXECUTABLE, LINK)), REGULAR), blob
         return self.with_entries(tree, entries)
+
+    def _write_blobs(self, contents: Sequence[bytes]) -> list[str]:
+        """Store each as it is, and return their ids. One git process writes them all."""
+        if len(contents) < 2:
+            return [as_line(self.git("hash-object", "-w", "--stdin", stdin=content)) for content in contents]
+        with contextlib.ExitStack() as stack:
+            files = [stack.enter_context(self.scratch_index()) for _ in contents]
+            for file, content in zip(files, contents, strict=True):
+                file.write_bytes(content)
+            names = "".join(f"{file.name}\n" for file in files).encode()
+            args = ("hash-object", "-w", "--no-filters", "--stdin-paths")
+            return self.git(*args, work=self._folder, stdin=names).decode().split()
 
     def with_entries(self, tree: str, entries: Mapping[str, tuple[str, str] | None]) -> str:
         """`tree` with the given mode and blob at each path. None deletes the path."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from truegreen.core.deadline import check_deadline
 from truegreen.judge.testdiff.evaluation import Evaluation, History, TooLargeError
 from truegreen.judge.testdiff.modules import Module, Scope, Suite
 from truegreen.judge.testdiff.names import SELF, Bound
@@ -17,6 +18,7 @@ _MOST_PARAMS = 24  # a fixture with more is followed once, for all of them
 
 
 def evaluate(suite: Suite, module: Module, case: Case) -> Evaluation:
+    check_deadline()
     evaluator = _Evaluator(suite, module)
     try:
         evaluator.run(case)

@@ -125,8 +125,8 @@ def _moved_script(entry: os.DirEntry[str], source: Path, target: Path) -> bytes 
     """The text of a script, with the overlay in place of the user's environment. None if it is no script."""
     if entry.stat().st_size > _SCRIPT_LIMIT or b"\0" in (text := Path(entry.path).read_bytes()):
         return None
-    spellings = b"|".join(re.escape(os.fsencode(path)) for path in (source, os.path.realpath(source)))
     if entry.name.lower().startswith(("activate", "deactivate")):
+        spellings = b"|".join(re.escape(os.fsencode(path)) for path in (source, os.path.realpath(source)))
         return re.sub(spellings, lambda _: os.fsencode(target), text)
     # Installers write the second form when the path is long or has a space.
     start = rb"#!(?:(?!/usr/bin/env).*/(?:python|pypy)[\d.]*t?( -\w+)?|/bin/sh\n'''exec' .*python.*\n' ''')\n"
