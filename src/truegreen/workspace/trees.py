@@ -21,15 +21,19 @@ class Objects:
         self.cwd = cwd
         self.env = env
         self._readers: dict[str, subprocess.Popen[bytes]] = {}
+        self._sizes: dict[str, int] = {}  # by object id
 
     def read(self, name: str) -> tuple[str, bytes]:
         """An object's id and contents."""
         reader, oid, size = self._ask("--batch", name)
         assert reader.stdout
+        self._sizes[oid] = size
         return oid, reader.stdout.read(size + 1)[:-1]
 
-    def size(self, name: str) -> int:
-        return self._ask("--batch-check", name)[2]
+    def size(self, oid: str) -> int:
+        if oid not in self._sizes:
+            self._sizes[oid] = self._ask("--batch-check", oid)[2]
+        return self._sizes[oid]
 
     def _ask(self, mode: str, name: str) -> tuple[subprocess.Popen[bytes], str, int]:
         if mode not in self._readers:
