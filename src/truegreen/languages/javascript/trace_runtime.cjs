@@ -86,11 +86,16 @@ class Runtime {
 
   condition(site, value) {
     if (this.alteration?.site === site) {
-      if (++this.forced > MOST_FORCED) throw new Error("A forced condition made a loop endless.");
+      this.countAltered(1);
       return this.alteration.force;
     }
     if (this.isNew(site * 3 + (value ? 1 : 2))) this.write({ event: "condition", site, holds: Boolean(value) });
     return value;
+  }
+
+  // No timer can end a loop that never yields, so the markers do. `cost` is the time taken, in conditions.
+  countAltered(cost) {
+    if ((this.forced += cost) > MOST_FORCED) throw new Error("The alteration made a loop endless.");
   }
 
   caught(site, error) {
@@ -212,6 +217,7 @@ class Call {
     const { runtime, site, outer } = this;
     const wrongOnes = () => runtime.described(wrongAnswers, raised, value, this.mode);
     if (this.alteration) {
+      runtime.countAltered(10);
       const [throws, answer] = wrongOnes()[this.alteration.answer] ?? [raised, value];
       if (throws) throw answer;
       return answer;
