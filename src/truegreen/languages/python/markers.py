@@ -10,10 +10,9 @@ from typing import Any
 from ast_grep_py import SgNode, SgRoot
 
 from truegreen.languages.lowering import field_text, first_fault, parts
-from truegreen.languages.markers import Marked, MarkRequest, Site, with_insertions
+from truegreen.languages.markers import Marked, MarkRequest, Site, Wrap, span, with_insertions
 from truegreen.languages.tree import Source
 
-_Wrap = tuple[int, int, str, str]
 _STATEMENTS = {
     f"{name}_statement"
     for name in ("expression", "return", "raise", "assert", "delete", "pass", "break", "continue", "type_alias")
@@ -56,10 +55,10 @@ class _FileMarker:
         self._source = source
         self._number = request.number
 
-    def wraps(self, root: SgNode) -> Iterator[_Wrap]:
+    def wraps(self, root: SgNode) -> Iterator[Wrap]:
         around: list[tuple[int, str]] = []  # the end and name of each function around the node
         for node in root.find_all(any=[{"kind": kind} for kind in _KINDS]):
-            (start, end), kind = _span(node), node.kind()
+            (start, end), kind = span(node), node.kind()
             around = [one for one in around if one[0] > start]
             function = around[-1][1] if around else ""
             if kind == "function_definition":
@@ -73,48 +72,43 @@ class _FileMarker:
                 yield from self._condition(parts(node)[_CONDITIONS[kind]], function)
             elif kind == "for_statement" and (items := node.field("right")):
                 if (n := self._site("statement", items, function)) is not None:
-                    yield *_span(items), f" _truegreen.hit({n}) or (", ")"
+                    yield *span(items), f" _truegreen.hit({n}) or (", ")"
             elif not _is_string(node) and (n := self._site("statement", node, function)) is not None:
                 yield start, end, f"_truegreen.hit({n}); ", ""
 
     def _site(self, kind: Any, node: SgNode, function: str) -> int | None:
-        (start, end), source = _span(node), self._source
+        (start, end), source = span(node), self._source
         return self._number(Site(kind, source.path, start, end, source.line(start), source.line(end - 1), function))
 
-    def _function(self, node: SgNode, name: str) -> Iterator[_Wrap]:
+    def _function(self, node: SgNode, name: str) -> Iterator[Wrap]:
         parent = node.parent()
         whole = parent if parent and parent.kind() == "decorated_definition" else node
         if (n := self._site("function", whole, name)) is not None:
-            yield *_span(node), f"@_truegreen.function({n})\n{self._before(node)}", ""
+            yield *span(node), f"@_truegreen.function({n})\n{self._before(node)}", ""
 
-    def _handler(self, node: SgNode, function: str) -> Iterator[_Wrap]:
+    def _handler(self, node: SgNode, function: str) -> Iterator[Wrap]:
         first = parts(parts(node)[-1])[0]
         if (n := self._site("handler", node, function)) is not None:
             indent = self._before(first)
             separator = "; " if indent.strip() else f"\n{indent}"
-            yield _span(first)[0], _span(node)[1], f"_truegreen.caught({n}){separator}", ""
+            yield span(first)[0], span(node)[1], f"_truegreen.caught({n}){separator}", ""
 
-    def _suppression(self, item: SgNode, function: str) -> Iterator[_Wrap]:
+    def _suppression(self, item: SgNode, function: str) -> Iterator[Wrap]:
         if re.match(r"(\w+\.)?suppress\(", item.text()) and (n := self._site("handler", item, function)) is not None:
-            yield *_span(item), "", f", _truegreen.catching({n})"
+            yield *span(item), "", f", _truegreen.catching({n})"
 
-    def _condition(self, node: SgNode, function: str) -> Iterator[_Wrap]:
+    def _condition(self, node: SgNode, function: str) -> Iterator[Wrap]:
         while node.kind() == "parenthesized_expression":
             node = parts(node)[0]
         if (n := self._site("condition", node, function)) is not None:
-            yield *_span(node), f" _truegreen.condition({n}, (", "))"
+            yield *span(node), f" _truegreen.condition({n}, (", "))"
             for operand in parts(node) if node.kind() in ("boolean_operator", "not_operator") else ():
                 yield from self._condition(operand, function)
 
     def _before(self, node: SgNode) -> str:
         """The text of the node's line, up to the node."""
-        start, text = _span(node)[0], self._source.text
+        start, text = span(node)[0], self._source.text
         return text[text.rfind("\n", 0, start) + 1 : start]
-
-
-def _span(node: SgNode) -> tuple[int, int]:
-    place = node.range()
-    return place.start.index, place.end.index
 
 
 def _qualified_name(function: SgNode) -> str:
@@ -127,11 +121,11 @@ def _is_string(statement: SgNode) -> bool:
     return len(inside) == 1 and inside[0].kind() in ("string", "concatenated_string", "ellipsis")
 
 
-def _loading(root: SgNode, load: str) -> Iterator[_Wrap]:
+def _loading(root: SgNode, load: str) -> Iterator[Wrap]:
     """Loads the runtime before the first statement that need not come first."""
     for node in parts(root):
         if not (_is_string(node) or node.kind() == "future_import_statement"):
-            yield _span(node)[0], _span(root)[1] + 1, f"{load}  # fmt: skip\n# fmt: off\n", ""
+            yield span(node)[0], span(root)[1] + 1, f"{load}  # fmt: skip\n# fmt: off\n", ""
             return
 
 
