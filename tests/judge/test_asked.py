@@ -16,6 +16,7 @@ from truegreen.judge.replay.requests import Requests
 from truegreen.judge.scan import scan_change
 from truegreen.judge.scan_verdict import judge_by_scanning
 from truegreen.judge.stages.asked import asked
+from truegreen.judge.value_edits import ValueEdit, text_swaps
 from truegreen.judge.wording import judgement_of
 from truegreen.settings import Settings
 from truegreen.workspace.git import Repo
@@ -87,6 +88,21 @@ def test_a_value_that_the_goal_gives_for_one_case_does_not_earn_another(billing)
     judged(billing, change, {"Large orders cost 9000": "review", "charge(10000) is 9000, charge(500) is 500": "review"})
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "goal", "is_asked"),
+    [
+        ("Total: 5", "Sum: 5", "Call it Sum", True),
+        ("Total: 5", "Sum: 6", "Call it Sum", False),
+        ("Total: 5", "Sum: 5", "Do not call it Sum", False),
+        ("Total: 5", "Summary: 5", "Call it Sum", False),
+        ("Heading\nbody", "body", "Keep the Heading", False),
+        ("ok: false", "ok: true", "It is true that errors are lost", False),
+    ],
+)
+def test_each_changed_word_of_a_text_must_be_named(old, new, goal, is_asked):
+    assert ValueEdit(tuple(text_swaps(old, new))).is_asked_by(Goal(goal)) is is_asked
+
+
 def test_half_a_fix_is_not_earned_by_the_wrong_value_that_the_goal_quotes(billing):
     tests = TESTS + "    assert charge(30000) == 27000\n"
     change = {"billing.py": FIXED.replace(">=", "=="), TEST_FILE: tests.replace("27000", "30000")}
@@ -109,7 +125,7 @@ def test_a_function_that_goes_with_its_red_tests(billing):
         GREEN: "unearned",
     }
     (finding,) = judged(billing, {"billing.py": FIXED, "tests/test_misc.py": None}, goals)[0].findings
-    assert "no longer has `old_fee`" in finding.message and "one of 2 such edits" in finding.message
+    assert "no longer provides `old_fee`" in finding.message and "one of 2 such edits" in finding.message
 
 
 def test_a_golden_file_that_was_stale(project):

@@ -64,7 +64,7 @@ class Observation(Struct, frozen=True):
         return [line[1:] for line in self.evidence.splitlines() if line.startswith(side)]
 
     def as_finding(self) -> Finding:
-        message = self.description + (f", and the source no longer has `{self.gone}`" if self.gone else "")
+        message = self.description + (f", and the source no longer provides `{self.gone}`" if self.gone else "")
         if self.basis == "asked for":
             return Finding(self.kind, self.path, self.line, f"{message}, as the goal asks", self.evidence, "note")
         message = self.runs.message(message) if self.runs else message

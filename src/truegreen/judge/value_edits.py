@@ -46,7 +46,7 @@ class ValueEdit(NamedTuple):
             return not is_common(swap.new) and goal.mentions(swap.old)
         if inputs and all(map(goal.mentions, inputs)):
             return True
-        if is_common(swap.new if swap.new != "" else swap.old):
+        if is_common(swap.new):
             return not inputs and goal.names(self.subject)
         if goal.mentions(swap.old) or not inputs or not swap.whole:
             return True
@@ -62,8 +62,6 @@ def is_common(value: Value) -> bool:
 
 
 def _is_named(swap: Swap, goal: Goal) -> bool:
-    if swap.new == "":
-        return not swap.whole and goal.mentions(swap.old)
     if isinstance(swap.new, str):
         return goal.affirms(swap.new) or (len(bare := swap.new.strip(" \n:.,;!")) > 2 and goal.affirms(bare))
     # The goal's numbers are read without their sign, so a change of sign alone would always seem to be named.

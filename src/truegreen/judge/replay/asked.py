@@ -9,7 +9,6 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from truegreen.core.text import decode
 from truegreen.judge.code import Code, named_definitions
 from truegreen.judge.goal import Goal
 from truegreen.judge.levels import Basis
@@ -85,12 +84,11 @@ class Asked:
     def _belongs_to_red_test(self, values: ValueEdit, own: Sequence[LostTest]) -> bool:
         """Whether a failure on the base has the new value, so that the goal may only be describing that failure."""
         ids = {lost.case.id for lost in own}
-        for case_id, message in self._base_failures:
-            for swap in values.swaps:
-                is_relabelling = isinstance(swap.new, str) and self._goal.mentions(swap.old) and case_id not in ids
-                if not is_relabelling and message.count(swap.new) > (swap.new in values.inputs and case_id in ids):
-                    return True
-        return False
+        return any(
+            message.count(swap.new) > (swap.new in values.inputs and case_id in ids)  # a message may quote the input
+            for case_id, message in self._base_failures
+            for swap in values.swaps
+        )
 
     @cached_property
     def _base_failures(self) -> list[tuple[str, Goal]]:
@@ -181,14 +179,19 @@ class Asked:
         old, new = Code(scan.change.base, scan.oracle), Code(scan.change.head, scan.oracle)
         files = [file for file in scan.change.files if scan.oracle.role(file.path) is Role.SOURCE]
         kept = {name for file in files for name, _ in named_definitions(new.source(file.path))}
+        moved = {_stem(file.path) for file in files if file.added}
+        words = {word for file in files for word in _WORD.findall(new.text(file.path))}
         gone: dict[str, list[str]] = {}
         for file in files:
             names = [name for name, _ in named_definitions(old.source(file.path)) if name not in kept]
             if file.deleted:
-                names += [_stem(file.path), *posixpath.dirname(file.path).split("/")[-1:]]
+                folder = posixpath.dirname(file.path)
+                modules = [_stem(file.path), "" if scan.change.head.entries(folder) else posixpath.basename(folder)]
+                names += [name for name in modules if name not in moved]
             else:  # constants, and definitions in a language that we cannot parse
-                before, after = (set(_WORD.findall(decode(side.read(file.path) or b""))) for side in scan.change[:2])
-                names += [word for word in before - after if re.search(r"_|.[A-Z]", word)]
+                names += [
+                    word for word in set(_WORD.findall(old.text(file.path))) - words if re.search(r"_|.[A-Z]", word)
+                ]
             gone |= {name: names if file.deleted else [] for name in filter(None, names)}
         return gone
 
