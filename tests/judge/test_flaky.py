@@ -85,6 +85,19 @@ def test_a_failure_that_is_first_seen_in_the_replay(moody, old, verdict):
     assert verify(project, edited).verdict == verdict
 
 
+def test_a_failure_that_is_first_seen_in_the_trace(billing, tmp_path):
+    fix_that_half_works = f"""
+        def charge(cents):
+            if cents < 100 * 100:
+                return cents
+            with open({str(tmp_path / "count")!r}, "a") as count:
+                count.write("x")
+                return cents * 9 // 10 if count.tell() % 2 else cents
+    """
+    judgement = truegreen.verify(check=PYTEST, path=billing.write({"billing.py": fix_that_half_works}).root)
+    assert (judgement.verdict, judgement.findings[0].kind) == ("red", "made-flaky")
+
+
 def test_a_fixed_test_that_runs_none_of_the_change_is_confirmed_further(billing, tmp_path):
     moody = f"""
         def test_moody():

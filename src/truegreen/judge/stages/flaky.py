@@ -15,7 +15,7 @@ from truegreen.judge.oracle import Role
 from truegreen.judge.replay.comparison import LostTest, Replay
 from truegreen.judge.replay.successors import Successors
 from truegreen.judge.reruns import MOST_SECONDS, Reruns
-from truegreen.judge.trace.records import OUTSIDE
+from truegreen.judge.trace.records import OUTSIDE, Trace
 from truegreen.languages import language_for
 from truegreen.languages.tree import Source
 from truegreen.runners.results import CaseResult
@@ -35,20 +35,37 @@ def settle_first_runs(judge: JudgeContext, facts: Facts) -> Facts:
     return _with_limits(facts, head, judge.baseline.reruns)
 
 
-def lucky_fixes(judge: JudgeContext, facts: Facts) -> Facts:
-    """Confirm further the base's failure of any fixed test that, by the trace, runs none of the change."""
-    if not (facts.trace and facts.replay and facts.base_run.failures):
-        return facts
-    reaching = {test for tests in facts.trace.hits.values() for test in tests}
-    fixed = {case.id for case in facts.replay.fixed_tests()}
-    if not (unexplained := sorted(fixed & facts.trace.undisturbed(facts.run) - reaching)) or OUTSIDE in reaching:
+def lucky_passes(judge: JudgeContext, facts: Facts) -> Facts:
+    """Rerun the passing tests that the trace casts doubt on."""
+    if not (facts.trace and facts.replay):
         return facts
     head = Reruns(judge.checker, facts.head, facts.run, _WHY)
-    after = _with_limits(_confirm_fixes(judge, facts, head, flaky.TO_CONFIRM, unexplained), head)
+    after = _failing_when_traced(judge, facts, facts.trace, head)
+    reaching = {test for tests in facts.trace.hits.values() for test in tests}
+    fixed = {case.id for case in facts.replay.fixed_tests()} & facts.trace.undisturbed(facts.run)
+    if OUTSIDE not in reaching and (unexplained := sorted(fixed - reaching)):  # these run none of the change
+        after = _confirm_fixes(judge, after, head, flaky.TO_CONFIRM, unexplained)
+    after = _with_limits(after, head)
     if after.flaky == facts.flaky:
         return after
     mix = judge.checker.old_failures.removed_from(facts.replay.mix)
     return replace(after, replay=Replay(facts.scan, after.base_run, mix, after.run))
+
+
+def _failing_when_traced(judge: JudgeContext, facts: Facts, trace: Trace, head: Reruns) -> Facts:
+    """The traced run is a second sample at no cost. The markers may be the cause, so only plain reruns count."""
+    cases = [case for case in trace.run.failures if facts.run.outcome(case.id) == "passed"]
+    if not 0 < len(cases) <= flaky.MOST_TESTS:
+        return facts
+    head.alone(cases, flaky.TO_CONFIRM, until=lambda history: history.unsteady)
+    base, twins = judge.baseline.reruns, _base_twins(facts)
+    unsteady = [case for case in cases if head[case].unsteady]
+    red_before = [twins[case.id] for case in unsteady if case.id in twins and twins[case.id].outcome == "failed"]
+    always_red = {case.id for case in red_before} - flaky.unsteady(base, red_before, flaky.TO_CONFIRM)
+    half_fixed = [case for case in unsteady if case.id in twins and twins[case.id].id in always_red]
+    found = flaky.compare(head, [case for case in unsteady if case not in half_fixed], base, twins)
+    facts = _blaming_the_change(facts, [*half_fixed, *found.only_here], head, base, twins)
+    return _leaving_out(judge, facts, [*found.on_both, *(twins[case.id] for case in found.on_both)])
 
 
 def _base_twins(facts: Facts) -> dict[str, CaseResult]:
