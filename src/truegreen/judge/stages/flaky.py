@@ -124,7 +124,8 @@ def _may_change_a_result(facts: Facts) -> bool:
         if not (language := language_for(file.path)) or file.added or file.deleted:
             return True
         old, new = (Source(file.path, decode(side.read(file.path) or b"")) for side in (change.base, change.head))
-        if language.parse(old).key != language.parse(new).key:
+        before, after = language.parse(old).kids, language.parse(new).kids
+        if len(before) != len(after) or any(a.key != b.key for a, b in zip(before, after, strict=True)):
             return True
     return False
 
