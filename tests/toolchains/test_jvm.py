@@ -6,7 +6,8 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from support.needs import need, need_program
+from support.jvm import MIRROR, POM, REPOSITORY, need_jvm_packages
+from support.needs import need_program
 from support.project import files_under
 from support.scripted import writing
 
@@ -14,8 +15,6 @@ import truegreen
 
 pytestmark = pytest.mark.slow
 
-# Debian's packages stand in for Maven Central.
-REPOSITORY = Path("/usr/share/maven-repo")
 GRADLE = Path(os.environ.get("TRUEGREEN_TOOLS") or Path.home() / ".cache/truegreen-tools") / "gradle/bin"
 GOAL = "Take 10% off."
 SOURCE = "src/main/java/Shop.java"
@@ -24,24 +23,6 @@ TEST = """\
 public class ShopTest {
     @org.junit.Test public void large() { org.junit.Assert.assertEquals(900, Shop.charge(1000)); }
 }
-"""
-PLUGINS = "".join(
-    f"<plugin><artifactId>maven-{name}-plugin</artifactId><version>{version}</version></plugin>"
-    for name, version in {"resources": "3.3.0", "compiler": "3.10.1", "surefire": "2.22.3"}.items()
-)
-POM = f"""\
-<project>
-  <modelVersion>4.0.0</modelVersion><groupId>shop</groupId><artifactId>shop</artifactId><version>1</version>
-  <properties><maven.compiler.release>11</maven.compiler.release></properties>
-  <dependencies>
-    <dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.x</version></dependency>
-  </dependencies>
-  <build><plugins>{PLUGINS}</plugins></build>
-</project>
-"""
-MIRROR = f"""\
-<settings><mirrors><mirror><id>central</id><mirrorOf>*</mirrorOf><url>{REPOSITORY.as_uri()}</url></mirror></mirrors>
-</settings>
 """
 BUILD = f"""\
 plugins {{ id 'java' }}
@@ -53,7 +34,7 @@ dependencies {{ testImplementation 'junit:junit:4.x' }}
 @pytest.fixture
 def home(monkeypatch):
     """A home that the sandbox cannot write to, which one in a temporary folder could be."""
-    need((REPOSITORY / "junit/junit/4.x").is_dir(), "Debian's Java packages are missing: run .ci/install-toolchains")
+    need_jvm_packages()
     need_program("bwrap")
     with tempfile.TemporaryDirectory(dir=Path.home(), prefix=".truegreen-test-") as folder:
         monkeypatch.setenv("HOME", folder)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from truegreen.languages.tree import Node
 
-_FOR_TESTS = re.compile(r"#\[\s*(cfg\((all\()?([^()]*,\s*)?test\b|(\w+::)*(test|rstest|test_case|quickcheck)\b)")
+FOR_TESTS = re.compile(r"#\[\s*(cfg\((all\()?([^()]*,\s*)?test\b|(\w+::)*(test|rstest|test_case|quickcheck)\b)")
 _CODE_BLOCK = re.compile(r"(?ms)^[ \t]*//[/!] *```.*?^[ \t]*//[/!] *```[^\n]*\n?")
 _INNER_DOCS = re.compile(r"(?m)(?:^//!.*\n)+")
 
@@ -73,7 +73,7 @@ def _items(parent: SgNode, scope: tuple[str, ...]) -> Iterator[Item]:
             named = [part.text() for field in ("name", "trait", "type", "argument") if (part := node.field(field))]
             name = " ".join(named[: 2 if kind == "impl_item" else 1]) or node.text()[:60]
             suite = kind == "mod_item" and name in ("test", "tests") and "#[test]" in node.text()
-            for_tests = suite or bool(_FOR_TESTS.search(attributes))
+            for_tests = suite or bool(FOR_TESTS.search(attributes))
             head = span.start.index
             yield Item(scope, kind, name, head if start is None else start, head, span.end.index, for_tests)
             if not for_tests and kind in ("mod_item", "impl_item", "trait_item") and (body := node.field("body")):

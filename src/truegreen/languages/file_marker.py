@@ -1,0 +1,23 @@
+"""The base of the classes that write the trace's markers into one file."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from ast_grep_py import SgNode
+
+from truegreen.languages.markers import MarkRequest, Site, span
+from truegreen.languages.tree import Source
+
+
+class FileMarker:
+    def __init__(self, source: Source, request: MarkRequest) -> None:
+        self.source = source
+        self._number = request.number
+
+    def site(
+        self, kind: Literal["function", "statement", "condition", "handler"], node: SgNode, function: str
+    ) -> int | None:
+        """The number to report this node by, or None if it is to have no marker."""
+        (start, end), source = span(node), self.source
+        return self._number(Site(kind, source.path, start, end, source.line(start), source.line(end - 1), function))

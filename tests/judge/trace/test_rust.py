@@ -1,0 +1,100 @@
+from support.needs import need_program
+from support.tracing import traced_project
+
+from truegreen.judge.trace.marks import Marks
+from truegreen.judge.trace.records import Experiment
+
+LIB = """\
+#![deny(warnings, unused, unreachable_pub)]
+#![forbid(unsafe_code)]
+mod rates;
+use std::collections::HashSet;
+
+#[derive(Debug)]
+pub struct Cart { pub items: Vec<u32> }
+
+impl Cart {
+    pub fn total(&self) -> u32 {
+        rates::discount(self.items.iter().sum())
+    }
+    pub fn first(&mut self) -> Option<&mut u32> { self.items.first_mut() }
+    pub fn each(&self) -> impl Iterator<Item = &u32> { self.items.iter() }
+}
+
+pub const fn double(n: usize) -> usize { if n > 0 { n * 2 } else { 0 } }
+pub fn same<T>(value: T) -> T { let _room = [0; { double(1) }]; value }
+pub fn size(names: HashSet<&str>) -> usize { names.len() }
+
+pub fn parse(text: &str) -> Result<u32, String> {
+    let cents = text.parse::<u32>().map_err(|_| format!("é: {text}"))?;
+    match cents {
+        0 => panic!("zero"),
+        n if n > 9000 => unreachable!(),
+        n => Ok(n),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    #[test]
+    fn total() { assert_eq!(Cart { items: vec![60, 40] }.total(), 90); }
+    #[test]
+    #[should_panic]
+    fn zero() { let _ = parse("0"); }
+}
+"""
+RATES = """\
+pub(crate) fn discount(cents: u32) -> u32 {
+    if cents >= 100 && !(cents % 2 == 1 || cents > 500) {
+        return cents - 10;
+    }
+    cents
+}
+"""
+TESTS = """\
+#[test]
+fn loose() { assert!(shop::Cart { items: vec![60, 40] }.total() > 0); }
+#[test]
+fn other() {
+    std::thread::spawn(|| assert!(shop::parse("x").is_err())).join().unwrap();
+    assert_eq!(shop::same(shop::size(["b", "c", "a"].into())), 3);
+}
+#[test]
+fn nothing() {}
+"""
+FILES = {
+    "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+    "src/lib.rs": LIB,
+    "src/rates.rs": RATES,
+    "tests/shop.rs": TESTS,
+}
+
+
+def test_rust_is_traced_and_altered(project):
+    need_program("cargo")
+    marks = Marks({"src/lib.rs": range(1, 40), "src/rates.rs": range(1, 7)})
+    with traced_project(project, FILES, "cargo test --tests") as (tracer, tree, plain):
+        tests = list(plain.cases.values())
+        trace = tracer.trace(tree, marks, tests, "", wrong_answers=True)
+        assert trace.undisturbed(plain) == plain.cases.keys(), trace.run.steps[-1].output
+        name = {case.id: case.name[-1] for case in tests}
+
+        ran = {FILES[site.path][site.start : site.end]: {name[one] for one in who} for site, who in trace.hits.items()}
+        assert (ran["return cents - 10;"], ran['panic!("zero")']) == ({"total", "loose"}, {"zero"})
+        assert "Ok(n)" not in ran
+        calls = {(name[c.test], c.site.function): (c.outer, c.arguments, c.raised, c.value) for c in trace.calls}
+        assert calls["total", "Cart.total"] == (True, "Cart { items: [60, 40] }", False, "90")
+        assert calls["total", "discount"] == (False, "100", False, "90")
+        assert calls["zero", "parse"] == (True, '"0"', True, "panic: zero")
+        assert calls["other", "parse"] == (True, '"x"', True, 'Err: "é: x"')
+        assert (calls["other", "size"][1], calls["other", "same"][3]) == ('{"a", "b", "c"}', "<usize>")
+
+        total = next(call for call in trace.calls if call.site.function == "Cart.total")
+        condition = next(site for site in trace.sites if FILES[site.path][site.start : site.end] == "cents > 500")
+        experiments = [
+            Experiment(tests, total.site, arguments=total.arguments, answer=total.wrong.index("91"), from_start=True),
+            Experiment(tests, condition, force=True, from_start=True),
+        ]
+        results = tracer.experiments(tree, marks, experiments, "", seconds=600, most_starts=2)
+    assert [{name[test] for test, passed in one.items() if not passed} for one in results] == [{"total"}, {"total"}]
