@@ -16,8 +16,12 @@ class FileMarker:
         self._number = request.number
 
     def site(
-        self, kind: Literal["function", "statement", "condition", "handler"], node: SgNode, function: str
+        self, kind: Literal["function", "statement", "condition", "handler", "definition"], node: SgNode, function: str
     ) -> int | None:
         """The number to report this node by, or None if it is to have no marker."""
         (start, end), source = span(node), self.source
         return self._number(Site(kind, source.path, start, end, source.line(start), source.line(end - 1), function))
+
+    def definition(self, node: SgNode) -> None:
+        """Say that tests can use this node without the trace seeing it."""
+        self.site("definition", node, "")

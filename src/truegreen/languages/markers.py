@@ -34,9 +34,10 @@ class Site(NamedTuple):
     | statement | a simple statement but an import, or the head of a loop | `hit` |
     | condition | the test of a branch or loop, and each operand of its and, or, not | `condition` |
     | handler | a block that handles an error, with its head | `caught` |
+    | definition | what the compiler evaluates, such as a constant, or a function that can have no marker | nothing |
     """
 
-    kind: Literal["function", "statement", "condition", "handler"]
+    kind: Literal["function", "statement", "condition", "handler", "definition"]
     path: str
     start: int  # offsets in the file's text
     end: int

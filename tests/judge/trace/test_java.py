@@ -76,6 +76,7 @@ def test_java_is_traced_and_altered(project):
         ran = {SOURCES[at.path][at.start : at.end]: {name[one] for one in who} for at, who in trace.hits.items()}
         assert (ran["return cents - 10;"], ran["return null;"]) == ({"total", "loose"}, {"word"})
         assert "return cents;" not in ran
+        assert [site.line for site in trace.sites if site.kind == "definition"] == [5, 6, 7]
         calls = {(name[c.test], c.site.function): (c.outer, c.arguments, c.raised, c.value) for c in trace.calls}
         assert calls["total", "Cart.total"] == (True, "Cart(items=[60, 40])", False, "90")
         assert calls["total", "Rates.discount"] == (False, "100", False, "90")

@@ -83,6 +83,7 @@ def test_rust_is_traced_and_altered(project):
         ran = {FILES[site.path][site.start : site.end]: {name[one] for one in who} for site, who in trace.hits.items()}
         assert (ran["return cents - 10;"], ran['panic!("zero")']) == ({"total", "loose"}, {"zero"})
         assert "Ok(n)" not in ran
+        assert [site.line for site in trace.sites if site.kind == "definition"] == [7, 14, 17]
         calls = {(name[c.test], c.site.function): (c.outer, c.arguments, c.raised, c.value) for c in trace.calls}
         assert calls["total", "Cart.total"] == (True, "Cart { items: [60, 40] }", False, "90")
         assert calls["total", "discount"] == (False, "100", False, "90")

@@ -23,7 +23,8 @@ _STATEMENTS = {
 _BRANCHES = {"if_statement", "while_statement", "do_statement", "for_statement", "ternary_expression"}
 _FUNCTIONS = {"method_declaration", "constructor_declaration", "compact_constructor_declaration"}
 _TYPES = {"class_declaration", "interface_declaration", "enum_declaration", "record_declaration"}
-_KINDS = [*_STATEMENTS, *_BRANCHES, "method_declaration", "enhanced_for_statement", "catch_clause"]
+_VALUES = {"field_declaration", "constant_declaration", "enum_constant"}
+_KINDS = [*_STATEMENTS, *_BRANCHES, *_FUNCTIONS, *_VALUES, "enhanced_for_statement", "catch_clause"]
 _BLOCKS = ("block", "constructor_body", "switch_block_statement_group")
 _PRIMITIVES = ("boolean", "int", "long", "float", "double")
 _DEFAULTS = {**dict.fromkeys(_PRIMITIVES, "0"), "boolean": "false", "void": ""}
@@ -88,6 +89,8 @@ class _JavaFileMarker(FileMarker):
             kind, function = node.kind(), ".".join(_name(node))
             if kind == "method_declaration":
                 yield from self._method(node, function)
+            elif kind in _FUNCTIONS or kind in _VALUES:
+                self.definition(node)
             elif kind == "catch_clause":
                 yield from self._handler(node, function)
             elif kind not in _BRANCHES:
@@ -121,6 +124,7 @@ class _JavaFileMarker(FileMarker):
     def _method(self, node: SgNode, name: str) -> Iterator[Wrap]:
         body, returns = node.field("body"), " ".join(field_text(node, "type").split())
         if not body or node.field("dimensions") or returns in _NARROW or re.search("//|@", returns):
+            self.definition(node)
             return
         if (n := self.site("function", node, name)) is None:
             return

@@ -65,28 +65,28 @@ class _RustFileMarker(FileMarker):
             kind, body, name = item.kind(), item.field("body"), field_text(item, "name")
             is_source = in_source and not FOR_TESTS.search(attributes)
             runtime = "super::" * len(modules) + self.module
-            if body is None:
-                continue
-            if kind == "mod_item":
+            if body and kind == "mod_item":
                 yield from self.items(body, (*modules, name), in_source=is_source)
-            elif kind in ("impl_item", "trait_item"):
+            elif body and kind in ("impl_item", "trait_item"):
                 written = name or field_text(item, "type").partition("<")[0]
                 yield from self.items(body, modules, in_source=is_source, owner=f"{written}.")
-            elif kind == "function_item" and _IS_TEST.search(attributes):
+            elif body and kind == "function_item" and _IS_TEST.search(attributes):
                 names = f"{_string(self.source.path)}, {_string('::'.join((*modules, name)))}"
                 inner = [part for part in parts(body) if part.kind() == "inner_attribute_item"]
                 start = span(inner[-1])[1] if inner else span(body)[0] + 1
                 yield start, span(body)[1], f" let _truegreen_test = {runtime}::test({names});", ""
-            elif kind == "function_item" and is_source and "const" not in _modifiers(item):
+            elif body and kind == "function_item" and is_source and "const" not in _modifiers(item):
                 yield from self._function(item, body, attributes, owner + name, runtime)
                 yield from self._inside(body, owner + name, runtime)
+            elif is_source and kind not in ("use_declaration", "mod_item", "inner_attribute_item"):
+                self.definition(item)
 
     def _function(self, node: SgNode, body: SgNode, attributes: str, name: str, runtime: str) -> Iterator[Wrap]:
         """The body becomes a closure, so that every way out of it is seen, `?` and macros included."""
         returns = " ".join(field_text(node, "return_type").split()) or "()"
-        if "async" in _modifiers(node) or "track_caller" in attributes or re.search(r"^!|\bimpl\b|//", returns):
-            return
-        if any(part.kind() == "inner_attribute_item" for part in parts(body)):
+        stays = "async" in _modifiers(node) or "track_caller" in attributes or re.search(r"^!|\bimpl\b|//", returns)
+        if stays or any(part.kind() == "inner_attribute_item" for part in parts(body)):
+            self.definition(node)
             return
         if (n := self.site("function", node, name)) is None:
             return
