@@ -36,7 +36,8 @@ class Step(Struct, frozen=True):
 
     def relative(self, path: str) -> str | None:
         """An absolute path made relative to the copy's root; None if it is outside the copy."""
-        for candidate in (os.path.normpath(path), os.path.realpath(path) if os.path.isabs(path) else ""):
+        for resolve in (os.path.normpath, os.path.realpath) if os.path.isabs(path) else ():
+            candidate = resolve(path)
             for root in self.roots:
                 if candidate == root or candidate.startswith(root + os.sep):
                     return candidate[len(root) + 1 :] or "."
