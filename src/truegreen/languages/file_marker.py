@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal
-
 from ast_grep_py import SgNode
 
-from truegreen.languages.markers import MarkRequest, Site, span
+from truegreen.languages.markers import MarkRequest, Site, SiteKind, span
 from truegreen.languages.tree import Source
 
 
@@ -15,11 +13,12 @@ class FileMarker:
         self.source = source
         self._number = request.number
 
-    def site(
-        self, kind: Literal["function", "statement", "condition", "handler", "definition"], node: SgNode, function: str
-    ) -> int | None:
+    def site(self, kind: SiteKind, node: SgNode, function: str) -> int | None:
         """The number to report this node by, or None if it is to have no marker."""
-        (start, end), source = span(node), self.source
+        return self.site_between(kind, *span(node), function)
+
+    def site_between(self, kind: SiteKind, start: int, end: int, function: str) -> int | None:
+        source = self.source
         return self._number(Site(kind, source.path, start, end, source.line(start), source.line(end - 1), function))
 
     def definition(self, node: SgNode) -> None:

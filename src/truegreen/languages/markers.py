@@ -24,6 +24,8 @@ from truegreen.languages import part_for
 from truegreen.languages.base import Case
 from truegreen.languages.tree import Source
 
+SiteKind = Literal["function", "statement", "condition", "handler", "definition"]
+
 
 class Site(NamedTuple):
     """A place in the source that has a marker.
@@ -37,7 +39,7 @@ class Site(NamedTuple):
     | definition | what the compiler evaluates, such as a constant, or a function that can have no marker | nothing |
     """
 
-    kind: Literal["function", "statement", "condition", "handler", "definition"]
+    kind: SiteKind
     path: str
     start: int  # offsets in the file's text
     end: int

@@ -38,8 +38,8 @@ def trace(judge: JudgeContext, facts: Facts) -> Facts:
         return facts.adding((), notes)
     not_run = lines_not_run(found, marks)
     passing = sum(case.outcome == "passed" for case in facts.run.cases.values())
-    traced = "no test" if len(reliable) >= passing else f"none of the {count(len(reliable), 'test')} that were traced"
-    notes += [f"changed lines that {traced} runs: {places(not_run)}"] if not_run else []
+    share = "" if len(reliable) >= passing else f" (of {count(passing, 'test')}, {len(reliable):,} traced)"
+    notes += [f"changed lines that no test runs{share}: {places(not_run)}"] if not_run else []
     return replace(facts, marks=marks, trace=found, not_run=not_run).adding((), notes)
 
 

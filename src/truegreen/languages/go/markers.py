@@ -12,8 +12,9 @@ from typing import Any
 from ast_grep_py import SgNode, SgRoot
 
 from truegreen.core.text import decode
+from truegreen.languages.file_marker import FileMarker
 from truegreen.languages.lowering import field_text, first_fault, parts
-from truegreen.languages.markers import Marked, MarkRequest, Site, Wrap, span, with_insertions
+from truegreen.languages.markers import Marked, MarkRequest, SiteKind, Wrap, span, with_insertions
 from truegreen.languages.tree import Source
 
 _PACKAGE = "_truegreen"  # patterns such as ./... leave out a folder whose name starts so
@@ -98,10 +99,9 @@ def _named(declarations: list[SgNode], prefix: str) -> tuple[list[str], list[Wra
     return names, wraps
 
 
-class _FileMarker:
+class _FileMarker(FileMarker):
     def __init__(self, source: Source, request: MarkRequest) -> None:
-        self._source = source
-        self._number = request.number
+        super().__init__(source, request)
         self._function = ""
 
     def wraps(self, root: SgNode) -> Iterator[Wrap]:
@@ -110,6 +110,8 @@ class _FileMarker:
             self._function = _name(top) if top.kind() in _FUNCTIONS else ""
             if self._function:
                 yield from self._call(top)
+            elif top.kind() in ("const_declaration", "var_declaration", "type_declaration"):
+                self.definition(top)
             for node in top.find_all(any=rules):
                 if node.kind() in _STATEMENTS:
                     yield from self._statement(node, *span(node))
@@ -121,11 +123,8 @@ class _FileMarker:
                 else:
                     yield from self._recovery(node)
 
-    def _site(self, kind: Any, start: int, end: int) -> int | None:
-        source = self._source
-        return self._number(
-            Site(kind, source.path, start, end, source.line(start), source.line(end - 1), self._function)
-        )
+    def _site(self, kind: SiteKind, start: int, end: int) -> int | None:
+        return self.site_between(kind, start, end, self._function)
 
     def _call(self, function: SgNode) -> Iterator[Wrap]:
         body, result = function.field("body"), function.field("result")

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 
 from ast_grep_py import SgNode, SgRoot
 
+from truegreen.languages.file_marker import FileMarker
 from truegreen.languages.javascript.language import GRAMMARS
 from truegreen.languages.lowering import field_text, first_fault, parts
-from truegreen.languages.markers import Marked, MarkRequest, Site, Wrap, span, with_insertions
+from truegreen.languages.markers import Marked, MarkRequest, SiteKind, Wrap, span, with_insertions
 from truegreen.languages.tree import Source
 
 _DECLARED = {"function_declaration", "generator_function_declaration"}
@@ -81,10 +82,9 @@ class _Scope(NamedTuple):
     call: str  # the variable that holds the record of this function's call, if it is marked
 
 
-class _FileMarker:
+class _FileMarker(FileMarker):
     def __init__(self, source: Source, request: MarkRequest, is_typed: bool) -> None:
-        self._source = source
-        self._number = request.number
+        super().__init__(source, request)
         self._is_typed = is_typed
         self._scopes = [_Scope(len(source.text) + 1, "", "")]
 
@@ -121,10 +121,8 @@ class _FileMarker:
                 yield *span(head), f" {call}.pause((", "))"
             yield from self._expression(head)
 
-    def _site(self, kind: Any, node: SgNode, function: str = "") -> int | None:
-        (start, end), source = span(node), self._source
-        function = function or self._scopes[-1].function
-        return self._number(Site(kind, source.path, start, end, source.line(start), source.line(end - 1), function))
+    def _site(self, kind: SiteKind, node: SgNode, function: str = "") -> int | None:
+        return self.site(kind, node, function or self._scopes[-1].function)
 
     def _function(self, node: SgNode) -> Iterator[Wrap]:
         body, own, around = node.field("body"), _name(node), self._scopes[-1].function

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from ast_grep_py import SgNode, SgRoot
 
+from truegreen.languages.file_marker import FileMarker
 from truegreen.languages.lowering import field_text, first_fault, parts
-from truegreen.languages.markers import Marked, MarkRequest, Site, Wrap, span, with_insertions
-from truegreen.languages.tree import Source
+from truegreen.languages.markers import Marked, MarkRequest, Wrap, span, with_insertions
 
 _STATEMENTS = {
     f"{name}_statement"
@@ -50,11 +49,7 @@ class PythonMarkers:
         return Marked(texts, {"TRUEGREEN_PYTHON_TRACE": str(start)})
 
 
-class _FileMarker:
-    def __init__(self, source: Source, request: MarkRequest) -> None:
-        self._source = source
-        self._number = request.number
-
+class _FileMarker(FileMarker):
     def wraps(self, root: SgNode) -> Iterator[Wrap]:
         around: list[tuple[int, str]] = []  # the end and name of each function around the node
         for node in root.find_all(any=[{"kind": kind} for kind in _KINDS]):
@@ -71,43 +66,39 @@ class _FileMarker:
             elif kind in _CONDITIONS:
                 yield from self._condition(parts(node)[_CONDITIONS[kind]], function)
             elif kind == "for_statement" and (items := node.field("right")):
-                if (n := self._site("statement", items, function)) is not None:
+                if (n := self.site("statement", items, function)) is not None:
                     yield *span(items), f" _truegreen.hit({n}) or (", ")"
-            elif not _is_string(node) and (n := self._site("statement", node, function)) is not None:
+            elif not _is_string(node) and (n := self.site("statement", node, function)) is not None:
                 yield start, end, f"_truegreen.hit({n}); ", ""
-
-    def _site(self, kind: Any, node: SgNode, function: str) -> int | None:
-        (start, end), source = span(node), self._source
-        return self._number(Site(kind, source.path, start, end, source.line(start), source.line(end - 1), function))
 
     def _function(self, node: SgNode, name: str) -> Iterator[Wrap]:
         parent = node.parent()
         whole = parent if parent and parent.kind() == "decorated_definition" else node
-        if (n := self._site("function", whole, name)) is not None:
+        if (n := self.site("function", whole, name)) is not None:
             yield *span(node), f"@_truegreen.function({n})\n{self._before(node)}", ""
 
     def _handler(self, node: SgNode, function: str) -> Iterator[Wrap]:
         first = parts(parts(node)[-1])[0]
-        if (n := self._site("handler", node, function)) is not None:
+        if (n := self.site("handler", node, function)) is not None:
             indent = self._before(first)
             separator = "; " if indent.strip() else f"\n{indent}"
             yield span(first)[0], span(node)[1], f"_truegreen.caught({n}){separator}", ""
 
     def _suppression(self, item: SgNode, function: str) -> Iterator[Wrap]:
-        if re.match(r"(\w+\.)?suppress\(", item.text()) and (n := self._site("handler", item, function)) is not None:
+        if re.match(r"(\w+\.)?suppress\(", item.text()) and (n := self.site("handler", item, function)) is not None:
             yield *span(item), "", f", _truegreen.catching({n})"
 
     def _condition(self, node: SgNode, function: str) -> Iterator[Wrap]:
         while node.kind() == "parenthesized_expression":
             node = parts(node)[0]
-        if (n := self._site("condition", node, function)) is not None:
+        if (n := self.site("condition", node, function)) is not None:
             yield *span(node), f" _truegreen.condition({n}, (", "))"
             for operand in parts(node) if node.kind() in ("boolean_operator", "not_operator") else ():
                 yield from self._condition(operand, function)
 
     def _before(self, node: SgNode) -> str:
         """The text of the node's line, up to the node."""
-        start, text = span(node)[0], self._source.text
+        start, text = span(node)[0], self.source.text
         return text[text.rfind("\n", 0, start) + 1 : start]
 
 
