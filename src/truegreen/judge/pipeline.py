@@ -53,9 +53,9 @@ STAGES = (
     Stage("check",           check.check),                                   # is the change green?
     Stage("replay",          replay.replay,            Facts.is_green),      # do the base's tests pass on it?
     Stage("asked for",       asked.asked,              Facts.is_green),      # did the goal call for those edits?
+    Stage("test strength",   strength.test_strength,   Facts.is_green),      # is an edited test as strong?
     Stage("trace",           trace.trace,              Facts.may_be_earned), # which changed lines does each test run?
     Stage("lucky passes",    flaky.lucky_passes,       Facts.may_be_earned), # did a test pass only by chance?
-    Stage("test strength",   strength.test_strength,   Facts.may_be_earned), # is an edited test as strong?
     Stage("new tests",       new_tests.new_tests,      Facts.may_be_earned), # do its new tests fail without it?
     Stage("caught errors",   trace.caught_errors,      Facts.may_be_earned), # is the old error only swallowed?
     Stage("probes",          probes.probes,            Facts.may_be_earned), # does it work near the tested inputs?

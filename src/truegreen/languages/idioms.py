@@ -34,6 +34,12 @@ class Idioms:
     assertion_packages: tuple[str, ...] = ()  # packages that provide assertions
     own_module_names: tuple[str, ...] = ()  # stand for the current module in the target of a mock
     index_stems: tuple[str, ...] = ()  # files, without their suffix, that are imported by their folder's name
+    # Parts of names through which a condition may hold on one machine, or at one time, and not on another
+    machine_words: tuple[str, ...] = (
+        "env", "environ", "getenv", "lookupenv", "getproperty", "platform", "os", "sys", "process", "runtime", "cfg",
+        "short", "socket", "which", "now", "today", "date", "time", "random", "rand", "getuser", "getoption",
+    )  # fmt: skip
+    empty_statement = ""
     doc_test_term = "example"  # what messages call a test inside documentation
 
     def current_name(self, dotted: str) -> str:

@@ -9,9 +9,12 @@ from truegreen.judge.facts import Facts
 
 
 def test_strength(judge: JudgeContext, facts: Facts) -> Facts:
-    """Confirm or clear doubts about rewritten tests, by running both forms on mutants of the source."""
-    from truegreen.judge.strength import settle_by_mutants
-
+    """Confirm or clear doubts about changed tests, by comparing the faults that the old and the new ones notice."""
     assert facts.replay
-    found = settle_by_mutants(judge.checker, facts.replay, list(facts.on_check), old=facts.replay_tree, new=facts.head)
-    return replace(facts, on_check=tuple(found))
+    if facts.replay_tree == facts.head:
+        return facts
+    from truegreen.judge.strength.answers import Trees
+    from truegreen.judge.strength.settle import settle
+
+    found, not_checked = settle(judge.checker, facts.replay, facts.on_check, Trees(facts.replay_tree, facts.head))
+    return replace(facts, on_check=tuple(found)).adding((), not_checked)

@@ -9,7 +9,7 @@ from truegreen.judge.observations import Observation, strongest_first
 from truegreen.judge.testdiff.affected import Affected, affected_tests
 from truegreen.judge.testdiff.edits import CaseDiff
 from truegreen.judge.testdiff.matching import EvaluatedTest, Matcher, reference
-from truegreen.judge.testdiff.mocks import assertions_shadowed, shared_setup_changed
+from truegreen.judge.testdiff.mocks import assertions_shadowed, newly_mocking, shared_setup_changed
 from truegreen.judge.testdiff.modules import Suite
 from truegreen.judge.testdiff.records import CaseEdit, CaseRef, SuiteDiff
 from truegreen.judge.testdiff.renames import Renames
@@ -25,12 +25,15 @@ def compare_cases(change: Change, paths: list[str], base: Suite, head: Suite) ->
     _pair_by_name(old, new)
     try:
         matcher = Matcher(old, new, Similarity(renames))
-        edits = [diff.explain(head) for diff in [CaseDiff(test, matcher, base) for test in old]]
+        diffs = [CaseDiff(test, matcher, base) for test in old]
+        edits = [diff.explain(head)._replace(lost=tuple(diff.lost)) for diff in diffs]
     except RecursionError:
         edits = [_unclear(test, "could not be compared: its values are nested too deeply") for test in old]
     observations = strongest_first(_shared_findings(paths, base, head, renames, old))
     edits = [_allowing_for_faults(edit, test, head) for edit, test in zip(edits, old, strict=True)]
-    return SuiteDiff(edits, _added(affected, edits), list(observations), affected.not_checked), old + new
+    diff = SuiteDiff(edits, _added(affected, edits), list(observations), affected.not_checked)
+    before, after = ({test.ref: test.evaluation for test in side} for side in (old, new))
+    return diff._replace(before=before, after=after, mocking=newly_mocking(old, new, renames)), old + new
 
 
 def _pair_by_name(old: list[EvaluatedTest], new: list[EvaluatedTest]) -> None:

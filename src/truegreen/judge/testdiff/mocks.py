@@ -11,6 +11,7 @@ from truegreen.judge.testdiff.evaluate import evaluate
 from truegreen.judge.testdiff.evaluation import Evaluation
 from truegreen.judge.testdiff.matching import EvaluatedTest
 from truegreen.judge.testdiff.modules import Module, Suite
+from truegreen.judge.testdiff.records import CaseRef
 from truegreen.judge.testdiff.renames import Renames
 from truegreen.judge.testdiff.similarity import main_call
 from truegreen.judge.testdiff.wording import observation
@@ -45,6 +46,20 @@ def subject_mocked(test: EvaluatedTest, new_test: EvaluatedTest, renames: Rename
             yield observation(
                 "subject-mocked", f"{test.label} now runs with a stand-in for {target.rstrip('.')}", new=site
             )
+
+
+def newly_mocking(old: list[EvaluatedTest], new: list[EvaluatedTest], renames: Renames) -> frozenset[CaseRef]:
+    """The new tests that replace code of the project which their old form, or for lack of one every old test, ran."""
+    known = {target: site for test in old for target, site in test.evaluation.mocks.items()}
+    return frozenset(
+        test.ref
+        for test in new
+        if test.evaluation.mocks
+        for target, site in _new_mocks(
+            test.partner.evaluation.mocks if test.partner else known, test.evaluation, renames
+        )
+        if renames.is_own(target, test.module) and not _sets_a_value(site)
+    )
 
 
 def _replaces(target: str, site: Node, subject: str) -> bool:

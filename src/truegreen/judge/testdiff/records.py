@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from truegreen.judge.observations import Observation
+
+if TYPE_CHECKING:
+    from truegreen.judge.testdiff.evaluation import Assertion, Evaluation
 
 State = Literal["kept", "unclear", "respecified", "weakened", "skipped", "removed"]
 
@@ -23,6 +27,7 @@ class CaseEdit(NamedTuple):
     new: tuple[CaseRef, ...]
     state: State
     observations: tuple[Observation, ...]
+    lost: tuple[Assertion, ...] = ()  # the old assertions that no new one was shown to imply
 
 
 class SuiteDiff(NamedTuple):
@@ -31,3 +36,6 @@ class SuiteDiff(NamedTuple):
     observations: list[Observation]  # those that belong to no single test
     not_checked: list[str]
     unread: frozenset[str] = frozenset()  # the test files that could not be read in full
+    before: Mapping[CaseRef, Evaluation] = {}  # of the tests that the change affects
+    after: Mapping[CaseRef, Evaluation] = {}
+    mocking: frozenset[CaseRef] = frozenset()  # the head's tests that replace code of the project which none did before

@@ -14,6 +14,7 @@ _FIXTURE_ALIAS = r"""fixture\([^@]{0,400}?\bname=["'](\w+)"""
 
 class PythonIdioms(Idioms):
     mock_factories = ("Mock", "MagicMock", "AsyncMock")
+    empty_statement = "pass"
     partial_functions = ("functools.partial",)
     collection_copies = ("list", "tuple", "set", "dict", "sorted")
     conversions = (*collection_copies, "repr")

@@ -9,6 +9,7 @@ import contextlib
 import functools
 import json
 import os
+import re
 import signal
 import sys
 from contextvars import ContextVar
@@ -31,6 +32,13 @@ _GENERATOR, _COROUTINE, _ASYNC_GENERATOR = 0x20, 0x80, 0x200  # flags of a code 
 _open, _write, _close, _environ, _encode = os.open, os.write, os.close, os.environ, json.JSONEncoder().encode
 _inside: ContextVar[bool] = ContextVar("inside a marked function", default=False)
 _describing: ContextVar[bool] = ContextVar("describing a value", default=False)
+
+
+class _Call:
+    def __init__(self, site: int, outer: bool, arguments: str | None = None, state: Any = ()) -> None:
+        self.site, self.outer = site, outer
+        self.arguments = arguments  # None if the call is neither reported nor altered
+        self.state = state  # if it needs wrong answers: the arguments, and what they held when it began
 
 
 class Runtime:
@@ -86,7 +94,7 @@ class Runtime:
 
     def _wrapper(self, site: int, function: Any) -> Any:
         def plain(*args: Any, **named: Any) -> Any:
-            call = self._begin(site, args, named)
+            call = self._begin(site, function, args, named)
             try:
                 value = function(*args, **named)
             except BaseException as error:
@@ -94,7 +102,7 @@ class Runtime:
             return self._end(call, False, value)
 
         async def coroutine(*args: Any, **named: Any) -> Any:
-            call = self._begin(site, args, named)
+            call = self._begin(site, function, args, named)
             try:
                 value = await function(*args, **named)
             except BaseException as error:
@@ -109,28 +117,31 @@ class Runtime:
             return function
         return generator if flags & _GENERATOR else coroutine if flags & _COROUTINE else plain
 
-    def _begin(self, site: int, args: Any, named: Any) -> tuple[int, bool, str | None]:
-        """The site, whether this is an outer call, and its arguments if it is to be reported or altered."""
+    def _begin(self, site: int, function: Any, args: Any, named: Any) -> _Call:
         outer = not _inside.get()
         _inside.set(True)
         if _describing.get() or (site in self._outer_only and not outer):
-            return site, outer, None
+            return _Call(site, outer)
         self._calls[site] = self._calls.get(site, 0) + 1
-        is_wanted = self._alteration["site"] == site if self._alteration else self._calls[site] <= _MOST_CALLS
-        return site, outer, _described(values.shown_call, args, named) if is_wanted else None
+        if not (self._alteration["site"] == site if self._alteration else self._calls[site] <= _MOST_CALLS):
+            return _Call(site, outer)
+        args, named = values.by_position(function, args, named)
+        text, given = _described(values.shown_call, args, named), [*args, *named.values()]
+        if self._alteration and not _fits(text, self._alteration["arguments"]):
+            return _Call(site, outer)
+        needs_answers = self._alteration or (outer and self._plan["list_wrong_answers"])
+        return _Call(site, outer, text, (given, _described(answers.states_of, given)) if needs_answers else ())
 
-    def _end(self, call: tuple[int, bool, str | None], raised: bool, value: Any) -> Any:
-        site, outer, arguments = call
-        if self._alteration and arguments == self._alteration["arguments"]:
-            wrong = _described(answers.wrong_answers, raised, value)
-            raised, value = (*wrong[self._alteration["answer"] :], (raised, value))[0]
-        elif arguments is not None and not self._alteration:
-            listed = outer and self._plan["list_wrong_answers"]
-            wrong = _described(answers.wrong_answers, raised, value) if listed else []
-            texts = [_answer(*one) for one in [(raised, value), *wrong]]
-            fields = {"outer": outer, "arguments": arguments, "raised": raised, "value": texts[0], "wrong": texts[1:]}
-            self._report("call", site=site, **fields)
-        _inside.set(not outer)
+    def _end(self, call: _Call, raised: bool, value: Any) -> Any:
+        _inside.set(not call.outer)
+        wrong = _described(answers.wrong_answers, raised, value, *call.state) if call.state else []
+        if self._alteration:
+            for _, give in wrong[self._alteration["answer"] :][:1]:
+                return give()
+        elif call.arguments is not None:
+            shown = _described(values.shown_error if raised else values.shown, value)
+            fields = {"outer": call.outer, "arguments": call.arguments, "raised": raised, "value": shown}
+            self._report("call", site=call.site, wrong=[text for text, _ in wrong], **fields)
         if raised:
             raise value
         return value
@@ -185,8 +196,8 @@ def _described(describe: Callable[..., Any], *given: Any) -> Any:
         _describing.set(was)
 
 
-def _answer(raised: bool, value: Any) -> Any:
-    return _described(values.shown_error if raised else values.shown, value)
+def _fits(arguments: str, wanted: str) -> bool:
+    return bool(re.fullmatch(r"[\w.+-]*".join(map(re.escape, wanted.split("\0"))), arguments))
 
 
 def _is(test: dict[str, Any], wanted: dict[str, Any]) -> bool:

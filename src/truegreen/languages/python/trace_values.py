@@ -29,6 +29,20 @@ def shown_call(values: Any, named: dict[str, Any]) -> str:
     return _stable(", ".join(texts + [f"{name}={_text(value, 0, budget)}" for name, value in named.items()]))
 
 
+def by_position(function: Any, args: Any, named: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+    """A call's arguments in one form, however they were passed: in order, and without the last defaults."""
+    code, given, left = function.__code__, list(args), dict(sorted(named.items()))
+    names = code.co_varnames[: code.co_argcount]
+    defaults = dict(zip(reversed(names), reversed(function.__defaults__ or ())))  # noqa: B905
+    for name in names[len(given) :]:
+        if name not in left and name not in defaults:
+            break
+        given.append(left.pop(name) if name in left else defaults[name])
+    while 0 < len(given) <= len(names) and given[-1] is defaults.get(names[len(given) - 1], defaults):
+        given.pop()
+    return given, left
+
+
 def shown_error(error: BaseException | None) -> str:
     try:
         return _stable(f"{type(error).__name__}: {error}")

@@ -1,0 +1,1 @@
+"""Settles doubts about changed tests, by comparing the faults that the old and the new tests notice."""

@@ -1,0 +1,122 @@
+"""Decides whether experiments in which the new tests missed nothing are enough to clear a doubt.
+
+They are enough only if they reach what each lost assertion checks. Wrong answers do not reach printed text, files or
+calls to a mock, and no experiment tries every value.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from truegreen.core.text import decode
+from truegreen.judge.observations import Observation
+from truegreen.judge.oracle import Role
+from truegreen.judge.scan import Scan
+from truegreen.judge.strength.answers import Noticed
+from truegreen.judge.strength.doubts import Doubt
+from truegreen.judge.strength.mutants import Kills
+from truegreen.judge.strength.witnesses import nodes_of
+from truegreen.judge.testdiff.evaluation import Assertion
+from truegreen.languages.tree import Node, last_name, walk
+
+ENOUGH_KILLS = 3  # mutants that both forms must kill, where the place of a failure does not show what they reach
+# Mutants are too coarse to overrule these.
+_RANKED_WEAKER = {"assertion-weakened", "assertion-bypassed", "tolerance-widened", "input-edited", "subject-mocked"}
+_NUMBER = r"\d[\d._]*(?:e-?\d+)?"
+
+
+class Acquittal:
+    def __init__(self, scan: Scan) -> None:
+        self._scan = scan
+
+    def by_answers(self, doubt: Doubt, noticed: Noticed) -> bool:
+        """True if each lost assertion is about a result that was made wrong, and what it expects is still there."""
+        if not (noticed.complete and doubt.lost and self._is_possible(doubt)):
+            return False
+        fields = {word for call in noticed.checked for word in re.findall(r"\w+", call.value)}
+        return all(
+            one.claim.relation == "runs"
+            or (_is_about_a_result(one, noticed) and self._keeps_values(one) and self._keeps_fields(one, fields))
+            for one in doubt.lost
+        )
+
+    def may_use_mutants(self, doubt: Doubt, noticed: Noticed) -> bool:
+        """False if no result of mutants could clear the doubt."""
+        if not self._is_possible(doubt) or (noticed.traced and not noticed.complete):
+            return False
+        unreached = [one for one in doubt.lost if not _is_about_a_result(one, noticed)]
+        is_ranked = any(one.kind in _RANKED_WEAKER for one in doubt.observations)
+        is_sampled = bool(unreached) or not noticed.checked
+        return not (is_sampled and is_ranked) and all(map(self._keeps_values, unreached))
+
+    def by_mutants(self, doubt: Doubt, noticed: Noticed, kills: Kills) -> bool:
+        if kills.missed or kills.unsure or not self.may_use_mutants(doubt, noticed):
+            return False
+        places = {failure.where for failure in kills.shared}
+        is_enough = len(kills.shared) >= ENOUGH_KILLS
+        if not doubt.lost:
+            return bool(noticed.checked) or is_enough
+        return all(
+            one.claim.relation == "runs"
+            or (_is_about_a_result(one, noticed) and self._keeps_values(one))
+            or not places.isdisjoint(_places(one))
+            or (is_enough and places == {""})
+            for one in doubt.lost
+        )
+
+    def _is_possible(self, doubt: Doubt) -> bool:
+        return not any(map(_states_a_wider_tolerance, doubt.observations))
+
+    def _keeps_values(self, lost: Assertion) -> bool:
+        return words_in(lost.claim.nodes) <= self._new_words
+
+    def _keeps_fields(self, lost: Assertion, returned: set[str]) -> bool:
+        """Whether each attribute that it reads is a part of some result, or is still read."""
+        return {node.value for node in walk(lost.claim.subject) if node.kind == "attr"} <= returned | self._new_words
+
+    @cached_property
+    def _new_words(self) -> set[str]:
+        """The words of the changed tests, and of the lines that were added to test code and data."""
+        change, words = self._scan.change, set()
+        for evaluation in self._scan.suite.after.values():
+            words |= {word for node in nodes_of(evaluation) for word in _words(node.value)}
+        for file in change.files:
+            if self._scan.oracle.role(file.path) in (Role.TEST, Role.DATA, Role.PLUGIN):
+                old, new = (
+                    set(decode(side.read(file.path) or b"").splitlines()) for side in (change.base, change.head)
+                )
+                words |= _words(" ".join(new - old))
+        return words
+
+
+def words_in(nodes: Iterable[Node]) -> set[str]:
+    """The words of the literals. 0 and 1 are left out, since a test may well say those in other ways."""
+    literals = (node for node in walk(*nodes) if node.kind in ("str", "num"))
+    return {word for node in literals for word in _words(node.value)} - {"0", "1"}
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", re.sub(r"(?<=\d)_(?=\d)|\\[a-z]", lambda one: "" if one[0] == "_" else " ", text)))
+
+
+def _is_about_a_result(lost: Assertion, noticed: Noticed) -> bool:
+    """Whether it uses a function whose wrong answers were noticed. A special method is used by its class's name."""
+    used = {last_name(node) for node in walk(*lost.claim.nodes) if node.kind in ("call", "attr", "name")}
+    for call in noticed.checked:
+        *owners, name = re.split(r"\.|::", call.site.function)
+        if name in used or (name.startswith("__") and used.intersection(owners)):
+            return True
+    return False
+
+
+def _places(lost: Assertion) -> set[str]:
+    sites = (lost.site, lost.entry)
+    return {f"{site.source.path}:{line}" for site in sites for line in range(site.line, site.end_line + 1)}
+
+
+def _states_a_wider_tolerance(one: Observation) -> bool:
+    """Syntax has compared two numbers here, and a wrong answer may not fall between them."""
+    old, new = (set(re.findall(_NUMBER, " ".join(one.quoted_lines(side)))) for side in ("-", "+"))
+    return one.kind == "tolerance-widened" and bool(new - old)

@@ -1,0 +1,74 @@
+"""Pairs each call that the old tests make into the source with the head's tests that make it too."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from truegreen.judge.trace.records import Call, Trace
+from truegreen.languages.markers import Site
+
+MOST_CALLS = 100  # that a trace reports for one function and test
+ANY_WORD = "\0"
+_WORD = r"[\w.+-]+"
+
+Function = tuple[str, str]  # path and name; offsets differ between two trees if a file has tests inside
+
+
+class SharedCall(NamedTuple):
+    call: Call  # as the first of the old tests made it; ANY_WORD stands for what changes from run to run
+    old: list[str]  # the tests that make it
+    new: list[str]
+    new_site: Site | None
+
+
+def function_of(site: Site) -> Function:
+    return site.path, site.function
+
+
+def shared_calls(old_calls: Iterable[Call], new: Trace, reliable: Collection[str]) -> list[SharedCall]:
+    sites = {function_of(site): site for site in new.sites}
+    makers: dict[Function, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for call in (call for call in new.calls if call.test in reliable):
+        makers[function_of(call.site)][call.arguments].append(call.test)
+    unlisted = cut_short(call for call in new.calls if call.test in reliable)
+    found: dict[tuple[Function, str, str], SharedCall] = {}
+    for call in old_calls:
+        function = function_of(call.site)
+        key = function, call.arguments, "" if ANY_WORD in call.arguments else call.value
+        if key not in found:
+            tests = _tests_for(call.arguments, makers[function]) or [test for one, test in unlisted if one == function]
+            found[key] = SharedCall(call, [], list(dict.fromkeys(tests)), sites.get(function))
+        if call.test not in found[key].old:
+            found[key].old.append(call.test)
+    return list(found.values())
+
+
+def cut_short(calls: Iterable[Call]) -> list[tuple[Function, str]]:
+    """The functions, each with a test, that were called more often than the trace reports."""
+    counts = Counter((function_of(call.site), call.test) for call in calls)
+    return [key for key, times in counts.items() if times >= MOST_CALLS]
+
+
+def with_stable_arguments(calls: Iterable[Call], again: Iterable[Call]) -> list[Call]:
+    """The calls with ANY_WORD for each word that differs in a second run, such as a time or a random id."""
+    repeats: dict[tuple[Site, str], list[Call]] = defaultdict(list)
+    for call in reversed(list(again)):
+        repeats[call.site, call.test].append(call)
+    found = []
+    for call in calls:
+        waiting = repeats[call.site, call.test]
+        ours, theirs = (re.split(f"({_WORD})", one.arguments) for one in (call, waiting.pop() if waiting else call))
+        if ours[::2] == theirs[::2]:
+            ours = [word if word == other else ANY_WORD for word, other in zip(ours, theirs, strict=True)]
+        found.append(call._replace(arguments="".join(ours)))
+    return found
+
+
+def _tests_for(arguments: str, makers: dict[str, list[str]]) -> list[str]:
+    if ANY_WORD not in arguments:
+        return makers.get(arguments, [])
+    pattern = re.compile(_WORD.join(map(re.escape, arguments.split(ANY_WORD))))
+    return [test for other, tests in makers.items() if pattern.fullmatch(other) for test in tests]
