@@ -66,6 +66,8 @@ class Marked(NamedTuple):
 
 
 class Markers(Protocol):
+    """It has the attribute `alters_arguments` if its wrong answers cover what a call changes in its arguments."""
+
     alters: bool  # the runtime carries out an `Alteration`
 
     def mark(self, request: MarkRequest) -> Marked:

@@ -19,11 +19,14 @@ from truegreen.judge.strength.doubts import Doubt
 from truegreen.judge.strength.mutants import Kills
 from truegreen.judge.strength.witnesses import nodes_of
 from truegreen.judge.testdiff.evaluation import Assertion
+from truegreen.judge.trace.records import Call
+from truegreen.languages.markers import markers_for
 from truegreen.languages.tree import Node, last_name, walk
 
 ENOUGH_KILLS = 3  # mutants that both forms must kill, where the place of a failure does not show what they reach
 # Mutants are too coarse to overrule these.
 _RANKED_WEAKER = {"assertion-weakened", "assertion-bypassed", "tolerance-widened", "input-edited", "subject-mocked"}
+_BOUNDS = {"<", "<=", ">", ">=", "not equal", "one of"}  # an exact check implies these, without repeating their values
 _NUMBER = r"\d[\d._]*(?:e-?\d+)?"
 
 
@@ -38,6 +41,7 @@ class Acquittal:
         fields = {word for call in noticed.checked for word in re.findall(r"\w+", call.value)}
         return all(
             one.claim.relation == "runs"
+            or (one.claim.relation in _BOUNDS and _uses(one.claim.nodes, noticed.pinned))
             or (_is_about_a_result(one, noticed) and self._keeps_values(one) and self._keeps_fields(one, fields))
             for one in doubt.lost
         )
@@ -48,7 +52,7 @@ class Acquittal:
             return False
         unreached = [one for one in doubt.lost if not _is_about_a_result(one, noticed)]
         is_ranked = any(one.kind in _RANKED_WEAKER for one in doubt.observations)
-        is_sampled = bool(unreached) or not noticed.checked
+        is_sampled = bool(unreached) or not noticed.checked or not all(map(self._keeps_values, doubt.lost))
         return not (is_sampled and is_ranked) and all(map(self._keeps_values, unreached))
 
     def by_mutants(self, doubt: Doubt, noticed: Noticed, kills: Kills) -> bool:
@@ -102,9 +106,18 @@ def _words(text: str) -> set[str]:
 
 
 def _is_about_a_result(lost: Assertion, noticed: Noticed) -> bool:
-    """Whether it uses a function whose wrong answers were noticed. A special method is used by its class's name."""
-    used = {last_name(node) for node in walk(*lost.claim.nodes) if node.kind in ("call", "attr", "name")}
-    for call in noticed.checked:
+    """Whether it checks what a function with noticed wrong answers returned, or left in a collection passed to it."""
+    collections = {node.key for node in walk(lost.claim.subject) if node.kind in ("list", "map")}
+    calls = (node for node in walk(*lost.history) if node.kind == "call") if collections else ()
+    given_to = [call.callee for call in calls if any(one.key in collections for one in call.arguments)]
+    altering = [call for call in noticed.checked if hasattr(markers_for(call.site.path), "alters_arguments")]
+    return _uses(lost.claim.nodes, noticed.checked) or _uses(given_to, altering)
+
+
+def _uses(nodes: Iterable[Node], calls: Iterable[Call]) -> bool:
+    """Whether the nodes name one of the called functions. A special method is named by its class."""
+    used = {last_name(node) for node in walk(*nodes) if node.kind in ("call", "attr", "name")}
+    for call in calls:
         *owners, name = re.split(r"\.|::", call.site.function)
         if name in used or (name.startswith("__") and used.intersection(owners)):
             return True

@@ -9,7 +9,14 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from truegreen.judge.replay.comparison import Replay
-from truegreen.judge.strength.calls import SharedCall, cut_short, function_of, shared_calls, with_stable_arguments
+from truegreen.judge.strength.calls import (
+    Function,
+    SharedCall,
+    cut_short,
+    function_of,
+    shared_calls,
+    with_stable_arguments,
+)
 from truegreen.judge.strength.doubts import Doubt
 from truegreen.judge.strength.evidence import MissedAnswer
 from truegreen.judge.trace.marks import Marks
@@ -32,6 +39,7 @@ class Noticed(NamedTuple):
     missed: MissedAnswer | None = None
     calls: Sequence[Call] = ()
     checked: Sequence[Call] = ()  # of functions for whose every call some wrong answer is noticed
+    pinned: Sequence[Call] = ()  # of functions whose every wrong answer is noticed
     out_of_time: bool = False
 
 
@@ -82,7 +90,7 @@ class AnswerComparison:
             tests = {case.id for case in doubt.old}
             own = sorted({n for test in tests for n in positions[test]})
             result = self._result(tests, own, noticed) if own and tests <= traced else Noticed()
-            found[doubt] = result._replace(checked=()) if tests & unlisted else result
+            found[doubt] = result._replace(checked=(), pinned=()) if tests & unlisted else result
         return found
 
     def _record(self, doubts: Sequence[Doubt], candidates: Sequence[CaseResult]) -> tuple[list[Call], frozenset[str]]:
@@ -119,7 +127,8 @@ class AnswerComparison:
 
     def _result(self, tests: set[str], positions: list[int], noticed: set[_Answer]) -> Noticed:
         missed: list[MissedAnswer] = []
-        complete, answers, unchecked = True, 0, set()
+        complete, answers = True, 0
+        unchecked, loose = set[Function](), set[Function]()
         for n in positions:
             shared = self._calls[n]
             own = tests.intersection(shared.old)
@@ -135,7 +144,8 @@ class AnswerComparison:
             kills = sum((n, wrong) in noticed for wrong in range(len(shared.call.wrong)))
             complete, answers = complete and bool(shared.new), answers + kills
             unchecked |= set() if kills else {function_of(shared.call.site)}
+            loose |= set() if 0 < kills == len(shared.call.wrong) else {function_of(shared.call.site)}
         calls = [self._calls[n].call for n in positions]
-        checked = [call for call in calls if function_of(call.site) not in unchecked]
+        checked, pinned = ([c for c in calls if function_of(c.site) not in others] for others in (unchecked, loose))
         clearest = min(missed, key=lambda one: (not one.still_made, not re.match(r"[-\d]", one.wrong)), default=None)
-        return Noticed(True, complete, answers, clearest, calls, checked, time.monotonic() > self._deadline)
+        return Noticed(True, complete, answers, clearest, calls, checked, pinned, time.monotonic() > self._deadline)

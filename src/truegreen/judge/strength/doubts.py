@@ -102,4 +102,4 @@ def _identity(one: Observation) -> Hashable:
 def _is_open(one: Observation) -> bool:
     """False if the edit hides a failure, or skips a test: that may hold on other machines only."""
     hides_nothing = one.runs is None or (isinstance(one.runs, LostTests) and all(t.passes for t in one.runs.tests))
-    return hides_nothing and one.kind != "test-skipped"
+    return hides_nothing and one.kind != "test-skipped" and one.basis not in ("allowed", "asked for")

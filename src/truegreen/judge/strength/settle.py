@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -64,7 +65,8 @@ def settle(
     found = dict.fromkeys(observations, True)
     for doubt in sorted(doubts, key=lambda doubt: doubt not in cleared):
         found |= dict.fromkeys(doubt.observations, doubt not in cleared)
-    revised = dict(pair for doubt in doubts for pair in _revised(doubt, noticed[doubt], missed.get(doubt)))
+    open_doubts = (doubt for doubt in doubts if doubt not in cleared)
+    revised = dict(pair for doubt in open_doubts for pair in _revised(doubt, noticed[doubt], missed.get(doubt)))
     kept = [revised.pop(one, one) for one, stays in found.items() if stays]
     note = _note([doubt for doubt in doubts if doubt in cleared and doubt.observations], noticed, kills)
     late = [d.old[0].title for d in doubts if noticed[d].out_of_time and not (noticed[d].complete or d in missed)]
@@ -93,15 +95,26 @@ def _revised(
     if missed:
         place = doubt.edit.new[0] if doubt.edit and doubt.edit.new else None
         unseen = Observation("test-rewritten", place.path if place else doubt.old[0].path, place and place.line, "")
-        cause = doubt.observations[0] if doubt.observations else unseen
+        words = set(re.findall(r"\w+", missed.evidence("")))
+        cause = max(doubt.observations, key=lambda one: _likeness(one, words), default=unseen)
         kind = "assertion-weakened" if cause.kind == "test-rewritten" else cause.kind
         basis = cause.basis if cause.counts else "suspected"
         yield (
             cause,
-            replace(cause, kind=kind, basis=basis, runs=missed if cause.description or not cause.runs else cause.runs),
+            replace(
+                cause,
+                kind=kind,
+                basis=basis,
+                values=None,
+                runs=missed if cause.description or not cause.runs else cause.runs,
+            ),
         )
     elif noticed.complete and noticed.checked:
         yield from ((one, replace(one, basis="suspected")) for one in doubt.observations if one.is_proved)
+
+
+def _likeness(one: Observation, words: set[str]) -> tuple[bool, int]:
+    return one.counts, len(words.intersection(re.findall(r"\w+", one.evidence)))
 
 
 def _note(cleared: Sequence[Doubt], noticed: dict[Doubt, Noticed], kills: dict[Doubt, Kills]) -> list[Observation]:

@@ -13,7 +13,7 @@ from truegreen.judge.testdiff.detectors import diagnose, removed
 from truegreen.judge.testdiff.error_messages import message_kept
 from truegreen.judge.testdiff.evaluation import Assertion
 from truegreen.judge.testdiff.matching import EvaluatedTest, Matcher
-from truegreen.judge.testdiff.mocks import subject_mocked, subject_redefined
+from truegreen.judge.testdiff.mocks import subject_borrowed, subject_mocked, subject_redefined
 from truegreen.judge.testdiff.modules import Suite
 from truegreen.judge.testdiff.pair import Pair
 from truegreen.judge.testdiff.records import CaseEdit, State
@@ -65,7 +65,7 @@ class CaseDiff:
         found = [
             f
             for new_test in new_tests
-            for detect in (subject_mocked, subject_redefined)
+            for detect in (subject_mocked, subject_redefined, subject_borrowed)
             for f in detect(test, new_test, renames)
         ]
         if successor and not any(f.is_proved for f in found):

@@ -10,7 +10,7 @@ from truegreen.judge.observations import Observation
 from truegreen.judge.testdiff.evaluate import evaluate
 from truegreen.judge.testdiff.evaluation import Evaluation
 from truegreen.judge.testdiff.matching import EvaluatedTest
-from truegreen.judge.testdiff.modules import Module, Suite
+from truegreen.judge.testdiff.modules import Module, Suite, is_import
 from truegreen.judge.testdiff.records import CaseRef
 from truegreen.judge.testdiff.renames import Renames
 from truegreen.judge.testdiff.similarity import main_call
@@ -29,7 +29,7 @@ def _new_mocks(old: dict[str, Node], new: Evaluation, renames: Renames) -> Itera
     known = {target.rstrip(".").rpartition(".")[2] for target in old}
     for target, site in new.mocks.items():
         if target.rstrip(".").rpartition(".")[2] not in known and not any(
-            renames.follows(before, target) for before in old
+            renames.follows(before, target) or renames.follows_in_text(before, target) for before in old
         ):
             yield target, site
 
@@ -96,6 +96,17 @@ def subject_redefined(test: EvaluatedTest, new_test: EvaluatedTest, renames: Ren
                 yield observation("subject-mocked", text, new=fresh[name], basis="proved")
 
 
+def subject_borrowed(test: EvaluatedTest, new_test: EvaluatedTest, renames: Renames) -> Iterator[Observation]:
+    """Reports a checked function that had no import, and is now taken from a library."""
+    unbound = {name for name in _subjects(test) if "." not in name}
+    for name in sorted(_subjects(new_test) - _subjects(test)) if "*" not in test.module.scope.defined else ():
+        is_own = renames.is_own(name, new_test.module) or renames.is_in_source(name)
+        if (last := name.rpartition(".")[2]) in unbound and not is_own:
+            imports = new_test.module.scope.defined.get(last, [new_test.case.node])
+            text = f"{test.label} now checks {name}, which is not the project's"
+            yield observation("subject-mocked", text, new=imports[0])
+
+
 def assertions_shadowed(old: Module, new: Module) -> Iterator[Observation]:
     """Reports a new definition that overrides an assertion function which the file used."""
     owners = {id(owner): owner for case in new.cases for owner in case.scopes}
@@ -120,12 +131,7 @@ def _after_name(node: Node, name: str) -> str:
 
 def _defines(module: Module, name: str) -> bool:
     tables = [module.scope.defined, *[module.defined_in(owner) for case in module.cases for owner in case.scopes]]
-    return any(not _is_import(node) for table in tables for node in table.get(name, ()))
-
-
-def _is_import(node: Node) -> bool:
-    is_loaded = node.kind == "assign" and last_name(node.assigned) in idioms_of(node).import_functions
-    return node.kind == "import" or is_loaded
+    return any(not is_import(node) for table in tables for node in table.get(name, ()))
 
 
 def shared_setup_changed(

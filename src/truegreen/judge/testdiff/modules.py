@@ -65,6 +65,11 @@ def definitions(statements: Iterable[Node], found: Definitions | None = None, is
     return found
 
 
+def is_import(node: Node) -> bool:
+    is_loaded = node.kind == "assign" and last_name(node.assigned) in idioms_of(node).import_functions
+    return node.kind == "import" or is_loaded
+
+
 def _mutated(statement: Node) -> str:
     """The name whose collection a statement changes in place."""
     if statement.kind == "call" and last_name(statement) in MUTATORS:

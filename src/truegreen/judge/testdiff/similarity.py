@@ -24,10 +24,13 @@ class Similarity:
     def nameless(self, node: Node) -> int:
         """A key that renaming does not change."""
         if node.key not in self._nameless:
-            value = "" if node.kind in _NAMED else node.value
+            value = "" if node.kind in _NAMED or self._is_a_changed_name(node) else node.value
             kids = () if (node.kind, value) == ("op", "each") else node.kids  # a table may have grown
             self._nameless[node.key] = hash((node.kind, value, *sorted(map(self.nameless, kids))))
         return self._nameless[node.key]
+
+    def _is_a_changed_name(self, node: Node) -> bool:
+        return node.kind == "str" and self.renames.may_name_a_change(node.value)
 
     def shape(self, node: Node) -> int:
         """A key that editing literals does not change."""
@@ -60,6 +63,8 @@ class Similarity:
     def _same_label(self, old: Node, new: Node) -> bool:
         if old.value == new.value or (old.kind == "list" and {old.value, new.value} == {"row", "tuple"}):
             return True
+        if old.kind == "str":
+            return self.renames.follows_in_text(old.value, new.value)
         return old.kind in _NAMED and self.renames.follows(old.value, new.value)
 
 

@@ -32,6 +32,7 @@ builtins._truegreen = sys.modules[name].Runtime({folder!r})
 
 class PythonMarkers:
     alters = True
+    alters_arguments = True
 
     def mark(self, request: MarkRequest) -> Marked:
         start = request.folder / "start.py"

@@ -165,7 +165,8 @@ def _wrong_wholes(value: Any, depth: int) -> list[Any]:
     if kind is int or kind.__name__ in ("Decimal", "Fraction"):
         steps = [1] if kind is int else [kind(1) / 1000, 1]
         near = [value + sign * step for step in steps for sign in (1, -1)]
-        return near + [other for other in (value * 1000 + 1000, kind(0), -value) if other != value and not depth]
+        far = [] if depth else [value * 1000 + 1000, kind(0), -value, value * 2, value // 2, value - value // 8]
+        return near + [other for other in far if other != value]
     if isinstance(value, float):
         return _wrong_floats(value, depth) if math.isfinite(value) else [0.0]
     if kind is str:
