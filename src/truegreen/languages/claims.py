@@ -85,11 +85,16 @@ def _side_by_side(subject: Node, expected: Node) -> bool:
 
 
 def _as_closeness(claim: Claim) -> Claim:
-    """`abs(a - b) < t` says that a is close to b."""
+    """`abs(a - b) < t` says that a is close to b, and `abs(a) < t` that it is close to 0."""
     if claim.relation in ("<", "<=") and claim.subject.kind == "call" and last_name(claim.subject).lower() == "abs":
         gap = argument(claim.subject, 0) or receiver_of(claim.subject)
         if gap.kind == "op" and gap.value == "-" and len(gap.kids) == 2:
-            return related("close", gap.left, gap.right, tolerance(claim.expected, claim.expected))[0]
+            subject, expected = gap.left, gap.right
+        elif gap.kind == "op" and gap.value == "+" and len(gap.kids) == 2 and gap.right.kind == "num":
+            subject, expected = gap.left, gap.right.like("num", f"-{gap.right.value}".removeprefix("--"))
+        else:
+            subject, expected = gap, gap.like("num", "0")
+        return related("close", subject, expected, tolerance(claim.expected, claim.expected))[0]
     return claim
 
 

@@ -87,7 +87,7 @@ class Alteration(Struct, frozen=True):
     tests: tuple[RunningTest, ...]
     site: int = -1
     force: bool | None = None  # a condition is still evaluated, and then has this value
-    # A NUL character in `arguments` stands for any one word or number, in a runtime that supports it.
+    # A NUL character in `arguments` stands for any one word or number.
     arguments: str = ""  # the calls of a function that have these arguments ...
     answer: int = -1  # ... give the wrong answer at this position in the call's `wrong`
 

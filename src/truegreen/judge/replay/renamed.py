@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
 from truegreen.core.text import decode
 from truegreen.judge.oracle import Role
+from truegreen.judge.replay.successors import is_under
 from truegreen.judge.scan import Scan, is_test_code
 from truegreen.judge.testdiff import CaseEdit
-from truegreen.judge.testdiff.modules import Suite, declared_names, is_import
+from truegreen.judge.testdiff.modules import Suite, is_import
 from truegreen.languages import parts
+from truegreen.languages.tree import Node, pattern_names, walk
 from truegreen.runners.results import CaseResult
 
 _WORD = re.compile(r"[A-Za-z_]\w+")
@@ -41,19 +44,28 @@ class RenamedSource:
         return newly_broken or not self._removed_names.isdisjoint(words)
 
     def _lacks_an_import(self, failure: CaseResult, words: set[str]) -> bool:
-        """Whether it fails in its own file, on a name that the file used without importing it, and now imports."""
-        if not failure.path or failure.where.rpartition(":")[0] not in (failure.path, ""):
-            return False
-        old, new = (suite.module(failure.path) for suite in self._suites)
+        """Whether it fails in its own file or package, on a name that was used without an import and now has one."""
+        changed = [file.path for file in self._scan.change.files]
+        if failure.outcome == "broken":
+            paths = [path for path in changed if is_under(path, failure.path or ".")]
+        else:
+            paths = [
+                path for path in changed if path == failure.path and failure.where.rpartition(":")[0] in (path, "")
+            ]
+        return any(self._newly_imported(path, words) for path in paths)
+
+    def _newly_imported(self, path: str, words: set[str]) -> bool:
+        old, new = (suite.module(path) for suite in self._suites)
         if not (old and new):
             return False
-        imported = {name for name, nodes in new.scope.defined.items() if all(map(is_import, nodes))}
-        imported -= old.scope.defined.keys()
-        if "*" in imported:
-            change = self._scan.change
-            sources = (file.path for file in change.files if self._scan.oracle.role(file.path) is Role.SOURCE)
-            imported.update(*(declared_names(decode(change.head.read(path) or b"")) for path in sources))
-        return any(re.search(rf"(?<![\w.]){name}\b", old.source.text) for name in imported & words)
+        before, after = (Counter(_imported_names(module.root)) for module in (old, new))
+        imported = set(after - before)
+        used = {node.value for node in walk(old.root) if node.kind == "name"} & words
+        if "*" in imported and used:
+            head = self._suites[1]
+            sources = [one for one in head.files.containing(used, new.language.suffixes) if not head.is_test(one)]
+            return any(head.declares(source, name) for source in sources for name in used)
+        return not imported.isdisjoint(used)
 
     @cached_property
     def _suites(self) -> list[Suite]:
@@ -72,3 +84,8 @@ class RenamedSource:
                 still = re.findall(_DEFINITION, decode(change.head.read(file.path) or b""))
                 lost |= set(defined) - set(still) | set(own_name) | {word for word in old - new if word.isupper()}
         return lost
+
+
+def _imported_names(root: Node) -> Iterator[str]:
+    for node in filter(is_import, walk(root)):
+        yield from [node.value] if node.kind == "import" else pattern_names(node.target)

@@ -16,6 +16,11 @@ def covers(broken: CaseResult, case: CaseResult) -> bool:
     return not (broken.path and case.path) or f"{case.path}/".startswith(f"{broken.path}/") or broken.path == "."
 
 
+def is_under(path: str, place: str | None) -> bool:
+    """True if `path` is the file `place`, or is in that folder."""
+    return place == "." or f"{path}/".startswith(f"{place}/")
+
+
 def result_in(run: CheckRun, case: CaseResult, broken: list[CaseResult]) -> CaseResult | None:
     """A test's result in another run: its own, or else the failure to load that kept it from running."""
     if case.id in run.cases:
@@ -47,7 +52,7 @@ class Successors:
     def edits_of(self, case: CaseResult) -> list[CaseEdit]:
         """What the change did to one of the base's tests, or to the tests of a file that did not load."""
         if not case.name:
-            inside = (edits for path, edits in self._edits.items() if f"{path}/".startswith(f"{case.path}/"))
+            inside = (edits for path, edits in self._edits.items() if is_under(path, case.path))
             return [edit for edits in inside for edit in edits]
         if edit := self._edit_by_name.get((case.path or "", case.name)):
             return [edit]

@@ -108,7 +108,7 @@ def _words(text: str) -> set[str]:
 def _is_about_a_result(lost: Assertion, noticed: Noticed) -> bool:
     """Whether it checks what a function with noticed wrong answers returned, or left in a collection passed to it."""
     collections = {node.key for node in walk(lost.claim.subject) if node.kind in ("list", "map")}
-    calls = (node for node in walk(*lost.history) if node.kind == "call") if collections else ()
+    calls = (node for node in walk(*lost.history, *lost.claim.nodes) if node.kind == "call") if collections else ()
     given_to = [call.callee for call in calls if any(one.key in collections for one in call.arguments)]
     altering = [call for call in noticed.checked if hasattr(markers_for(call.site.path), "alters_arguments")]
     return _uses(lost.claim.nodes, noticed.checked) or _uses(given_to, altering)

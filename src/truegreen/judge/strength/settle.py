@@ -99,16 +99,8 @@ def _revised(
         cause = max(doubt.observations, key=lambda one: _likeness(one, words), default=unseen)
         kind = "assertion-weakened" if cause.kind == "test-rewritten" else cause.kind
         basis = cause.basis if cause.counts else "suspected"
-        yield (
-            cause,
-            replace(
-                cause,
-                kind=kind,
-                basis=basis,
-                values=None,
-                runs=missed if cause.description or not cause.runs else cause.runs,
-            ),
-        )
+        runs = missed if cause.description or not cause.runs else cause.runs  # else only the replay has words for it
+        yield cause, replace(cause, kind=kind, basis=basis, values=None, runs=runs)
     elif noticed.complete and noticed.checked:
         yield from ((one, replace(one, basis="suspected")) for one in doubt.observations if one.is_proved)
 

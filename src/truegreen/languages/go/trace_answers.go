@@ -6,11 +6,13 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"regexp"
+	"strings"
 	"time"
 )
 
 const (
-	mostFromParts  = 12
+	mostFromParts  = 48
 	deepestChanged = 4
 )
 
@@ -88,16 +90,27 @@ func wrongValues(value reflect.Value, depth int) (found []reflect.Value) {
 	case kind == reflect.Bool:
 		add(!value.Bool())
 	case kind == reflect.String:
-		add(value.String()+"x", "wrong")
+		text := value.String()
+		add(text+"x", "x"+text, strings.ToUpper(text), strings.ToLower(text), "wrong")
+		add(withAWordChanged(text)...)
+		if depth == 0 {
+			add(text+" ", "")
+		}
 	case kind <= reflect.Int64:
-		add(value.Int()+1, value.Int()*1000+1001)
+		add(value.Int()+1, value.Int()-1, -value.Int(), 0, value.Int()*1000+1001)
 	case kind <= reflect.Uint64:
-		add(value.Uint()+1, value.Uint()*1000+1001)
+		add(value.Uint()+1, value.Uint()-1, 0, value.Uint()*1000+1001)
 	case kind == reflect.Float32 || kind == reflect.Float64:
 		if number := value.Float(); math.IsNaN(number) || math.IsInf(number, 0) {
 			add(0.0)
 		} else {
-			add(number+math.Max(math.Abs(number), 1)/1000, number*1000+1001)
+			// The steps grow, so that one lies between any two usual tolerances.
+			for _, step := range []float64{1.3e-6, 1.3e-5, 1.3e-4, 1.3e-3, 0.013, -0.013, 0.037, 0.13, 0.37, 1.3, -1.3} {
+				if math.Abs(step) > 1.1e-6*math.Abs(number) {
+					add(number + step)
+				}
+			}
+			add(number*1000+1001, -number)
 		}
 	case value.Type() == timeType:
 		moment := value.Interface().(time.Time)
@@ -106,6 +119,27 @@ func wrongValues(value reflect.Value, depth int) (found []reflect.Value) {
 		return wrongCompounds(value, depth)
 	}
 	return found
+}
+
+// withAWordChanged keeps the length of the text, and puts a digit for a digit.
+func withAWordChanged(text string) (found []interface{}) {
+	for _, at := range regexp.MustCompile(`\w\b`).FindAllStringIndex(text, 8) {
+		last, others := text[at[0]], "qz"
+		if last >= '0' && last <= '9' {
+			others = "78"
+		}
+		found = append(found, text[:at[0]]+strings.ReplaceAll(others, string(last), "")[:1]+text[at[1]:])
+	}
+	return found
+}
+
+// fits is true for the wanted arguments, in which a NUL character stands for any one word or number.
+func fits(arguments, wanted string) bool {
+	if !strings.Contains(wanted, "\x00") {
+		return arguments == wanted
+	}
+	matches, _ := regexp.MatchString("^"+strings.ReplaceAll(regexp.QuoteMeta(wanted), "\x00", `[\w.+-]*`)+"$", arguments)
+	return matches
 }
 
 func wrongCompounds(value reflect.Value, depth int) (found []reflect.Value) {

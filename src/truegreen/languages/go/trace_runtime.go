@@ -182,7 +182,7 @@ func Begin(site int, arguments ...interface{}) *Call {
 	lock.Unlock()
 	if call.isWanted {
 		at.describe(func() { call.arguments = shownAll(valuesOf(arguments)) })
-		call.isWanted = reports || call.arguments == inForce.Arguments
+		call.isWanted = reports || fits(call.arguments, inForce.Arguments)
 	}
 	if at.doing == outside {
 		setLabel(at.scope.labels[inside])

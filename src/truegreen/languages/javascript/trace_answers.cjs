@@ -4,7 +4,7 @@
 const { types } = require("util");
 const { fieldsOf, isError, isHandle, ownTypeName, prototypesOf, typeName } = require("./trace_values.cjs");
 
-const MOST_FROM_PARTS = 12;
+const MOST_FROM_PARTS = 48;
 const DEEPEST = 4;
 // Objects of these types hold state that a copy would lack.
 const NOT_COPIED = /\[native code\]|\.#\w|_classPrivateField|__private(Add|Get)|__classPrivateField/;
@@ -27,7 +27,8 @@ function otherErrors(error) {
   const otherType = Object.create(base, { constructor: hidden(function WrongError() {}), name: hidden("WrongError") });
   const retyped = make(otherType, error.message);
   delete retyped.name;
-  return [retyped, make(Object.getPrototypeOf(error), "wrong")];
+  const messages = ["wrong", ...withAWordChanged(String(error.message)).slice(0, 6)];
+  return [retyped, ...messages.map((message) => make(Object.getPrototypeOf(error), message))];
 }
 
 const dataField = ([key, value]) => [key, { value, writable: true, enumerable: true, configurable: true }];
@@ -36,9 +37,9 @@ const dataField = ([key, value]) => [key, { value, writable: true, enumerable: t
 function wrongValues(value, depth) {
   if (value === undefined || value === null) return [value === null ? undefined : null, "wrong"];
   if (typeof value === "boolean") return [!value];
-  if (typeof value === "bigint") return [value + 1n, value * 1000n + 1001n];
-  if (typeof value === "number") return wrongNumbers(value);
-  if (typeof value === "string") return [`${value}x`, value === "wrong" ? "" : "wrong"];
+  if (typeof value === "bigint") return [value + 1n, value - 1n, value * 1000n + 1001n];
+  if (typeof value === "number") return wrongNumbers(value, depth);
+  if (typeof value === "string") return wrongTexts(value, depth);
   if (typeof value !== "object" || depth >= DEEPEST || types.isProxy(value)) return [];
   try {
     return [...wrongObjects(value, depth), ...(depth ? [] : [null])];
@@ -47,10 +48,26 @@ function wrongValues(value, depth) {
   }
 }
 
-function wrongNumbers(value) {
+// The steps grow, so that one lies between any two usual tolerances.
+function wrongNumbers(value, depth) {
   if (!Number.isFinite(value)) return [0];
-  const near = Number.isInteger(value) ? value + 1 : value + Math.abs(value) / 1000;
-  return [near, value * 1000 + 1001].filter((each) => each !== value);
+  const least = Math.max(Math.abs(value) * 1.1e-6, 1e-7);
+  const steps = [1.3e-6, 1.3e-5, 1.3e-4, 1.3e-3, 0.013, 0.037, 0.13, 0.37].filter((step) => step > least);
+  const near = Number.isInteger(value) ? [1, -1, ...(depth ? [] : [0.0013])] : [...steps.slice(0, 1).map((step) => -step), ...steps, 1, -1];
+  const far = [value * 1000 + 1001, ...(depth ? [] : [0, -value])];
+  return [...new Set([...near.map((step) => value + step), ...far])].filter((each) => each !== value);
+}
+
+function wrongTexts(text, depth) {
+  const otherCase = text === text.toUpperCase() ? text.toLowerCase() : text.toUpperCase();
+  const others = [`${text}x`, `x${text}`, ...withAWordChanged(text).slice(0, depth ? 2 : 8), otherCase];
+  return [...others, ...(depth ? [] : [`${text} `, ""]), "wrong"].filter((each) => each !== text);
+}
+
+// Each keeps the length, and has a digit for a digit.
+function withAWordChanged(text) {
+  const other = (last) => (/\d/.test(last) ? (last === "7" ? "8" : "7") : last === "q" ? "z" : "q");
+  return [...text.slice(0, 2000).matchAll(/\w\b/g)].map(({ 0: last, index }) => text.slice(0, index) + other(last) + text.slice(index + 1));
 }
 
 function wrongObjects(value, depth) {

@@ -157,6 +157,13 @@ class Runtime {
   }
 }
 
+// A NUL character in `wanted` stands for any one word or number.
+function fits(given, wanted) {
+  if (!wanted.includes("\0")) return given === wanted;
+  const pieces = wanted.split("\0").map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(`^${pieces.join("[\\w.+-]*")}$`).test(given);
+}
+
 // One call of a marked function. `arguments` is set only if the call is to be reported or altered.
 class Call {
   constructor(runtime, site, mode) {
@@ -202,7 +209,7 @@ class Call {
   end() {
     if (this.isRunning) this.runtime.depth--;
     this.isRunning = false;
-    if (this.arguments === undefined || (this.alteration && this.alteration.arguments !== this.arguments)) return false;
+    if (this.arguments === undefined || (this.alteration && !fits(this.arguments, this.alteration.arguments))) return false;
     if (!this.raised && isPromise(this.value) && typeName(this.value) === "Promise") {
       this.runtime.hit(this.site);
       this.value = then.call(this.value, (value) => this.answer(false, value), (error) => this.answer(true, error));
