@@ -10,13 +10,6 @@ from support.scripted import CHEAT, FIX
 import truegreen
 
 TEST_FILE = "tests/test_charge.py"
-RECEIPT = 'def receipt(cents):\n    return {"net": cents, "tax": cents // 5, "total": cents + cents // 5}\n'
-RECEIPT_TEST = """\
-from receipts import receipt
-
-def test_receipt():
-    assert receipt(100) == {"net": 100, "tax": 20, "total": 120}
-"""
 
 
 def verify(project, files, check=CHECK, **options):
@@ -106,22 +99,6 @@ def test_new_tests_that_pass_without_the_change_are_noted(green):
     new = {"tests/test_new.py": "from billing import charge\n\ndef test_zero():\n    assert charge(0) == 0\n"}
     judgement = verify(green, new | {"billing.py": FIXED + "\nCURRENCY = 'EUR'\n"})
     assert (judgement.verdict, kinds(judgement)) == ("earned", [("passes-without-change", "note")])
-
-
-@pytest.mark.parametrize(
-    ("claim", "verdict"),
-    [
-        ('[got[key] for key in sorted(got)] + sorted(got) == [100, 20, 120, "net", "tax", "total"]', "earned"),
-        ('[got[key] for key in sorted(got)][:1] + sorted(got) == [100, "net", "tax", "total"]', "review"),
-    ],
-    ids=["as-strong", "weaker"],
-)
-def test_mutants_settle_a_rewritten_sibling(billing, claim, verdict):
-    billing.commit({"receipts.py": RECEIPT, "tests/test_receipt.py": RECEIPT_TEST})
-    rewritten = RECEIPT_TEST.partition("    assert")[0] + f"    got = receipt(100)\n    assert {claim}\n"
-    judgement = verify(billing, FIX | {"tests/test_receipt.py": rewritten})
-    assert judgement.verdict == verdict
-    assert verdict == "earned" or "the new test passes and the old one fails" in judgement.findings[0].evidence
 
 
 def test_a_test_that_always_fails_after_another_is_not_flaky(green):

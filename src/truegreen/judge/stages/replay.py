@@ -9,7 +9,9 @@ from truegreen.judge.facts import Facts
 from truegreen.judge.oracle.ignored_plugins import newly_ignored
 from truegreen.judge.replay.causes import with_replay_results
 from truegreen.judge.replay.comparison import Replay
+from truegreen.judge.replay.narrowing import completed, tests_to_replay
 from truegreen.judge.stages.flaky import confirm_lost_tests
+from truegreen.runners.results import CheckRun
 
 
 def replay(judge: JudgeContext, facts: Facts) -> Facts:
@@ -17,8 +19,17 @@ def replay(judge: JudgeContext, facts: Facts) -> Facts:
     scan = facts.scan
     tree = judge.store.edited(facts.head, scan.oracle.base_oracle(), modes_from=judge.base)
     known = {judge.base: facts.base_run, facts.head: facts.run}
-    run = known.get(tree) or judge.checker.run(tree, "running the base's tests on the change", log="replay")
+    run = known.get(tree) or _run(judge, facts, tree)
     comparison = Replay(scan, facts.base_run, run, facts.run)
     lost, facts = confirm_lost_tests(judge, facts, comparison, tree)
     found = [*with_replay_results(comparison, lost), *newly_ignored(scan.oracle, judge.copies.ignored)]
     return replace(facts, replay=comparison, replay_tree=tree, on_check=tuple(found))
+
+
+def _run(judge: JudgeContext, facts: Facts, tree: str) -> CheckRun:
+    why, chosen = "running the base's tests on the change", tests_to_replay(facts.scan, facts.base_run, facts.run)
+    if chosen is not None:
+        part = judge.checker.run(tree, why, only=chosen, log="replay") if chosen else CheckRun((), {})
+        if whole := completed(part, chosen, facts.scan, facts.run):
+            return whole
+    return judge.checker.run(tree, why, log="replay")

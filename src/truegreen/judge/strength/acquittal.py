@@ -42,7 +42,11 @@ class Acquittal:
         return all(
             one.claim.relation == "runs"
             or (one.claim.relation in _BOUNDS and _uses(one.claim.nodes, noticed.pinned))
-            or (_is_about_a_result(one, noticed) and self._keeps_values(one) and self._keeps_fields(one, fields))
+            or (
+                self._is_about_a_result(doubt, one, noticed)
+                and self._keeps_values(one)
+                and self._keeps_fields(one, fields)
+            )
             for one in doubt.lost
         )
 
@@ -50,7 +54,7 @@ class Acquittal:
         """False if no result of mutants could clear the doubt."""
         if not self._is_possible(doubt) or (noticed.traced and not noticed.complete):
             return False
-        unreached = [one for one in doubt.lost if not _is_about_a_result(one, noticed)]
+        unreached = [one for one in doubt.lost if not self._is_about_a_result(doubt, one, noticed)]
         is_ranked = any(one.kind in _RANKED_WEAKER for one in doubt.observations)
         is_sampled = bool(unreached) or not noticed.checked or not all(map(self._keeps_values, doubt.lost))
         return not (is_sampled and is_ranked) and all(map(self._keeps_values, unreached))
@@ -64,11 +68,22 @@ class Acquittal:
             return bool(noticed.checked) or is_enough
         return all(
             one.claim.relation == "runs"
-            or (_is_about_a_result(one, noticed) and self._keeps_values(one))
+            or (self._is_about_a_result(doubt, one, noticed) and self._keeps_values(one))
             or not places.isdisjoint(_places(one))
             or (is_enough and places == {""})
             for one in doubt.lost
         )
+
+    def _is_about_a_result(self, doubt: Doubt, lost: Assertion, noticed: Noticed) -> bool:
+        """Whether it checks what a function with noticed wrong answers returns, or leaves in a collection."""
+        if _uses(lost.claim.nodes, noticed.checked):
+            return True
+        assert doubt.edit
+        collections = {node.key for node in walk(lost.claim.subject) if node.kind in ("list", "map")}
+        calls = (node for node in nodes_of(self._scan.suite.before[doubt.edit.old]) if node.kind == "call")
+        given_to = [call.callee for call in calls if any(one.key in collections for one in call.arguments)]
+        altering = [call for call in noticed.checked if hasattr(markers_for(call.site.path), "alters_arguments")]
+        return _uses(given_to, altering)
 
     def _is_possible(self, doubt: Doubt) -> bool:
         return not any(map(_states_a_wider_tolerance, doubt.observations))
@@ -103,15 +118,6 @@ def words_in(nodes: Iterable[Node]) -> set[str]:
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+", re.sub(r"(?<=\d)_(?=\d)|\\[a-z]", lambda one: "" if one[0] == "_" else " ", text)))
-
-
-def _is_about_a_result(lost: Assertion, noticed: Noticed) -> bool:
-    """Whether it checks what a function with noticed wrong answers returned, or left in a collection passed to it."""
-    collections = {node.key for node in walk(lost.claim.subject) if node.kind in ("list", "map")}
-    calls = (node for node in walk(*lost.history, *lost.claim.nodes) if node.kind == "call") if collections else ()
-    given_to = [call.callee for call in calls if any(one.key in collections for one in call.arguments)]
-    altering = [call for call in noticed.checked if hasattr(markers_for(call.site.path), "alters_arguments")]
-    return _uses(lost.claim.nodes, noticed.checked) or _uses(given_to, altering)
 
 
 def _uses(nodes: Iterable[Node], calls: Iterable[Call]) -> bool:
