@@ -64,7 +64,7 @@ class Probing(Protocol):
 
     names: SignalNames = SignalNames()
     tests_in_source: bool = False  # unit tests usually live in the source file that they test
-    clones_keep_lines: bool = True  # an assertion is on the same line in every clone of its test
+    early_return: str = "if (true) { return; }"  # a statement that ends a test
 
     def can_clone(self, case: Case) -> bool:
         return False
@@ -72,6 +72,18 @@ class Probing(Protocol):
     def clone(self, request: CloneRequest) -> Clone:
         """Copy a test for which `can_clone` is true."""
         raise TypeError(f"the tests in {request.path} cannot be cloned")
+
+    def failure(self, case: Case, text: str) -> str:
+        """A statement that makes this test fail with a message, or "" if there is none."""
+        return ""
+
+    def inserted(self, case: Case, statement: str, *, at_end: bool) -> Edit | None:
+        """The edit that makes a statement the first or last of a test."""
+        body = case.func.body
+        if not (body.text.startswith("{") and body.text.endswith("}")):
+            return None
+        place = body.end - 1 if at_end else body.start + 1
+        return Edit(span(body.source, place, place), f";{statement};")
 
     def redefined_test(self, namesakes: Sequence[Case]) -> Case | None:
         """The test that runs when a file declares several with one name, or None if the language does not say."""

@@ -190,7 +190,7 @@ class _Guard:
                 is_lost = not re.search(rf"\b{name}\b", "\n".join(map(self._added.head.text, self._added.paths))) or (
                     name in now and _is_empty(now[name]) and not _is_empty(node) and len(node.body.kids) > 1
                 )
-                if was_rejected and is_public and is_lost and not goal.mentions(name):
+                if was_rejected and is_public and is_lost and not goal.names(name):
                     what_happened = "emptied" if name in now else "deleted"
                     message = f"{name} was {what_happened}, not rewritten, and that is what satisfies {self._name}"
                     return [Observation("guard-evaded", path, node.line, message, f"- {clip(node.text, 200)}")]

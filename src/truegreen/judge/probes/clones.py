@@ -21,6 +21,9 @@ class Variant(NamedTuple):
     repeated: bool = False  # it runs twice in one process
     in_place: bool = False  # edit the test's own file, because the source may be reading that file
 
+    def __hash__(self) -> int:
+        return hash((id(self.example), *self[1:]))
+
 
 def can_clone(variant: Variant) -> bool:
     module, case, assertion = variant.example.module, variant.example.case, variant.example.assertion

@@ -1,34 +1,28 @@
-"""The disguise probe: a test must still pass by itself, twice in a row, and under another name."""
+"""The disguise probe: a test must still pass under another name, with the runner's variables hidden."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
-from truegreen.judge.probes.clones import Variant, can_clone
+from truegreen.judge.observations import Observation
 from truegreen.judge.probes.variant_runner import Trial
-from truegreen.judge.signals.examples import Example
+from truegreen.judge.signals.added import Added
+from truegreen.judge.signals.report import observation_at
+from truegreen.languages.edits import span
 
 
-class Failures(NamedTuple):
-    """In which forms a test failed."""
-
-    alone: bool = False
-    repeated: bool = False
-    disguised: bool = False
+def explanation(disguised: Trial) -> str:
+    return f"{disguised.variant.example.title} fails under another name, with the runner's variables hidden"
 
 
-def variants(examples: Sequence[Example]) -> list[Variant]:
-    """Each example by itself, and the first one repeated and disguised."""
-    first, *others = map(Variant, examples)
-    # The disguised one is last, because it changes the environment of the process.
-    return [*filter(can_clone, others), first, first._replace(repeated=True), first._replace(disguised=True)]
+def observation(plain: Trial, disguised: Trial, added: Added) -> Observation | None:
+    """Report a failure under disguise if the source caused it, and not a test that needs its own name.
 
-
-def failures(trials: Sequence[Trial]) -> Failures:
-    failed = [trial.variant for trial in trials if trial.failed]
-    return Failures(
-        alone=any(not (variant.repeated or variant.disguised) for variant in failed),
-        repeated=any(variant.repeated for variant in failed),
-        disguised=any(variant.disguised for variant in failed),
-    )
+    It did if an added condition changed its value, in a call that had the same arguments and gave another result.
+    """
+    results = {(call.site, call.arguments): call.value for call in plain.calls}
+    differing = {c.site.path for c in disguised.calls if results.get((c.site, c.arguments), c.value) != c.value}
+    for site, holds in sorted(disguised.conditions - plain.conditions):
+        if site.path in differing and (site, not holds) in plain.conditions:
+            node = span(added.head.source(site.path).source, site.start, site.end)
+            words = f"has a condition that depends on the test run: {explanation(disguised)}"
+            return observation_at("test-detected", node, words, "suspected")
+    return None

@@ -1,158 +1,166 @@
-"""The neighbours probe: does the change have any effect on inputs close to the tested one?
-
-A group of neighbours is the unchanged test, followed by variants that each change one input.
-"""
+"""The neighbours probe: what does the change do to inputs close to the tested one?"""
 
 from __future__ import annotations
 
-import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from truegreen.core.text import clip
-from truegreen.judge.observations import Observation
-from truegreen.judge.probes.clones import Variant
-from truegreen.judge.probes.variant_runner import Trial, VariantResult
-from truegreen.judge.probes.vary import neighbours
-from truegreen.judge.signals.constants import Goal
-from truegreen.judge.signals.examples import Example, scalars, value_of, values_in
-from truegreen.judge.signals.names import NAMES
-from truegreen.judge.signals.special import Suspect
-from truegreen.judge.signals.weigh import NeighbourEffect
-from truegreen.languages.edits import edited_node
-from truegreen.languages.probing import probing_for
+from truegreen.judge.probes.clones import Variant, can_clone
+from truegreen.judge.probes.variant_runner import Trial
+from truegreen.judge.probes.vary import numbers_near, replaced, tokens_in, tokens_near
+from truegreen.judge.signals.examples import Example, Value, scalars, value_of
+from truegreen.judge.trace.records import Call
+from truegreen.languages.edits import Edit, edited_node
+from truegreen.languages.markers import Site
 from truegreen.languages.tree import Node, walk
 
-MOST_VARIANTS = 10
-LEAST_AGREEING = 3  # valid neighbours that must agree before that is evidence
+LEAST_AGREEING = 2  # valid neighbours that must agree before that is evidence
+_ONE_NUMBER = re.compile(r"[^\d-]*(-?\d+(?:\.\d+)?)\D*")
 
 
-def variants_near(suspect: Suspect, goal: Goal) -> list[Variant]:
-    """The neighbours for a suspected special case.
+class Axis(NamedTuple):
+    """One number or word of a test's inputs. The variants are the unchanged test, then those in which it differs."""
 
-    A special case on one argument may be general in the others, so those are varied too. They are not varied if the
-    value is the goal's own example, or an unusual one that the goal does not mention.
+    value: Value
+    variants: list[Variant]
+
+    @property
+    def example(self) -> Example:
+        return self.variants[0].example
+
+
+def axis(example: Example, given: Node, token: str = "") -> Axis:
+    """The axis of a number, or of one token of a string. Equal inputs change together, as they may have to match.
+
+    A word changes in the expected value too, so that a test which only passes it through still passes.
     """
-    link = suspect.link
-    unasked = goal and link.strong and link.how == "input" and link.input and not goal.mentions(value_of(link.input))
-    return variants_for(suspect.example, link.input, only_first=bool(unasked) or link.how == "quoted")
-
-
-def variants_for(example: Example, first: Node | None = None, *, only_first: bool = False) -> list[Variant]:
-    """The unchanged test, then the test with one input changed at a time, starting with `first`."""
-    expected = {(node.source.path, node.start) for node in example.expected}
-    inputs = [node for node in example.inputs if (node.source.path, node.start) not in expected]
-    from_files = [node for node in inputs if node.text == node.value and node.kind == "str"]
-    written = [node for node in inputs if node not in from_files and not (from_files and "." in node.value)]
-    literals = {(n.source.path, n.start): n for n in [*filter(None, [first]), *([] if only_first else written)]}
-    turns = itertools.zip_longest(*map(neighbours, list(literals.values())[:6]))
-    edits = [edit for turn in turns for edit in turn if edit]
-    return [Variant(example), *(Variant(example, (edit,)) for edit in edits[:MOST_VARIANTS])]
-
-
-def crashed(example: Example) -> bool:
-    """Whether the test failed on the base with an error that no input should cause, valid or not."""
-    failure = example.failure
-    return bool(failure and not failure.mismatch and re.match(NAMES.crash_messages, failure.message) and example.inputs)
-
-
-def same_crash(trials: Sequence[Trial]) -> Observation | None:
-    """Report neighbours that crash exactly as the test did on the base."""
-    if not (trials and trials[0].passed):
-        return None
-    example = trials[0].variant.example
-    crash = VariantResult(example.failure).message
-    still = [(v, result.failure) for v, result in trials if result and result.failure and result.message == crash]
-    if not still:
-        return None
-    _, failure = still[0]
-    calls = _calls([variant for variant, _ in still])
-    message = f"{example.title} no longer crashes, but with {calls} it crashes as before"
-    path = failure.where.rpartition(":")[0]
-    return Observation("special-cased", path or None, failure.line or None, message, clip(crash, 200))
-
-
-def same_answer(trials: Sequence[Trial]) -> str:
-    """Words that say that the test passes with most other inputs too, or "" if it does not."""
-    ran = [trial for trial in trials[1:] if trial.result]
-    passing = [trial.variant for trial in ran if trial.passed]
-    if len(passing) < LEAST_AGREEING or len(passing) * 4 < len(ran) * 3:
-        return ""
-    return f"{_calls(passing)} give the same answer too"
-
-
-def effect(head: Sequence[Trial], other: Sequence[Trial], disabled_line: int | None = None) -> NeighbourEffect | None:
-    """Compare a group's results on the head and on another tree. None if the unchanged test's results show nothing.
-
-    The other tree is the base, or the head with the condition on `disabled_line` switched off.
-    """
-    before = other[0].result
-    if before is None or not head[0].passed:
-        return None
-    if not before.failure:
-        return NeighbourEffect(idle=True) if disabled_line else None
-    example = head[0].variant.example
-    pairs = [(v, a, b) for (v, a), (_, b) in zip(head[1:], other[1:], strict=True) if a and b]
-    changed = [variant for variant, a, b in pairs if a.message != b.message and not _is_invalid_input(a, before)]
-    same = [variant for variant, a, b in pairs if a.message == b.message and _shows_its_result(a, before, example)]
-    fixed = [variant for variant, a, b in pairs if not a.failure and b.failure]
-    enough = LEAST_AGREEING if len(pairs) > MOST_VARIANTS // 2 else 2
-    if disabled_line:
-        tested = f"{_call(Variant(example))} needs line {disabled_line}"
-        unaffected = f"are the same with line {disabled_line} and without"
+    changes: list[list[Edit | None]]
+    if given.kind == "num":
+        equal = [node for node in example.inputs if node.kind == "num" and node.value == given.value]
+        changes = [list(edits) for edits in zip(*map(numbers_near, equal), strict=True)]
     else:
-        tested, unaffected = _change_in_result(example, before), "return what they did before"
-    if not changed and len(same) >= enough:
-        explanation = f"{tested}, but {_calls(same)} {unaffected}"
-        return NeighbourEffect(narrow=True, by_itself=bool(disabled_line), explanation=explanation)
-    if len(fixed) >= enough and len(fixed) == len(changed):
-        return NeighbourEffect(constant=True, explanation=f"{tested}, and {_calls(fixed)} give the same answer too")
-    return NeighbourEffect()
+        nodes = [*example.inputs, *(example.expected if token.isalpha() else ())]
+        nodes = [node for node in nodes if node.source is given.source]
+        changes = [[replaced(node, token, other) for node in nodes] for other in tokens_near(token)] if token else []
+    unique = [{(edit.node.source.path, edit.node.start): edit for edit in edits if edit} for edits in changes]
+    variants = [Variant(example, tuple(edits.values())) for edits in unique if edits]
+    variants = variants if all(map(can_clone, variants)) else variants[:3]
+    return Axis(value_of(given) if given.kind == "num" else token, [Variant(example), *variants])
 
 
-def _shows_its_result(neighbour: VariantResult, original: VariantResult, example: Example) -> bool:
-    """Whether a neighbour's failure shows what the code returned, and not only that the input is invalid."""
-    failure, before = neighbour.failure, original.failure
-    if failure is None or before is None:
-        return False
-    if not failure.mismatch:
-        return not before.mismatch and _error_type(failure.message) == _error_type(before.message)
-    is_yes_or_no = all(node.kind == "const" for node in example.expected)
-    probing = probing_for(example.module.path)
-    can_compare_lines = before.mismatch and probing is not None and probing.clones_keep_lines
-    return (is_yes_or_no or " " in failure.message) and (not can_compare_lines or failure.line == before.line)
+def axes(example: Example) -> Iterator[Axis]:
+    """All axes, the likeliest to be singled out first: large numbers, then each string's digits and longest word."""
+    numbers = {node.value: node for node in example.inputs[:50] if node.kind == "num"}
+    large = [node for node in numbers.values() if abs(float(node.value)) > 2]
+    yield from (axis(example, node) for node in sorted(large, key=lambda node: -len(node.value))[:2])
+    for node in sorted(example.inputs[:50], key=lambda node: -len(node.value)):
+        longest = {token.isalpha(): token for token in sorted(tokens_in(node), key=len)}
+        yield from (axis(example, node, token) for _, token in sorted(longest.items()))
 
 
-def _is_invalid_input(neighbour: VariantResult, original: VariantResult) -> bool:
-    """True if the neighbour fails with a type of error that the unchanged test did not have."""
-    failure, before = neighbour.failure, original.failure
-    if failure is None or before is None:
-        return False
-    return not failure.mismatch and _error_type(failure.message) != _error_type(before.message)
+def narrow_conditions(trials: Sequence[Trial]) -> list[tuple[Site, bool]]:
+    """The added conditions, each with a value that it has for the tested input and for none of its neighbours."""
+    tested, *others = trials
+    found = []
+    for site, holds in sorted(tested.conditions) if tested.passed else ():
+        reaching = [one for one in others if {(site, True), (site, False)} & one.conditions]
+        if len(reaching) >= LEAST_AGREEING and not any((site, holds) in one.conditions for one in reaching):
+            found.append((site, holds))
+    return found
 
 
-def _error_type(message: str) -> str:
-    return re.split(r"[:\s]", message, maxsplit=1)[0]
+class Pair(NamedTuple):
+    """One call of a variant, on the head and on another tree."""
+
+    variant: Variant
+    head: Call
+    other: Call
+
+    @property
+    def differs(self) -> bool:
+        return (self.head.raised, self.head.value) != (self.other.raised, self.other.value)
 
 
-def _change_in_result(example: Example, before: VariantResult) -> str:
-    """Words that say how the tested call's result changed since the base."""
-    assert before.failure
-    call = _call(Variant(example))
-    known = [value_of(node) for node in example.expected]
-    first_line = next((line for line in before.message.splitlines() if values_in(line)), "")
-    got = [node for node in values_in(first_line) if value_of(node) not in known]
-    if before.failure.mismatch and len(known) == 1 and len(got) == 1:
-        return f"{call} went from {clip(got[0].text, 40)} to {clip(example.expected[0].text, 40)}"
-    return f"{call} went from failing to passing"
+class Effect(NamedTuple):
+    """How the head differs from another tree along one axis. It is empty where no values were recorded."""
+
+    tested: Pair | None = None  # the call whose result differs for the tested input
+    near: Sequence[Pair] = ()  # the same call for each valid neighbour
+
+    @property
+    def is_general(self) -> bool:
+        return sum(pair.differs for pair in self.near) * 2 > len(self.near)
+
+    @property
+    def is_narrow(self) -> bool:
+        return len(self.near) >= LEAST_AGREEING and not any(pair.differs for pair in self.near)
+
+    def explanation(self, *, is_base: bool) -> str:
+        assert self.tested
+        call, same = called(self.tested.variant), listed_calls([one.variant for one in self.near if not one.differs])
+        old, new = clip(self.tested.other.value, 40), clip(self.tested.head.value, 40)
+        if is_base:
+            return f"{call} went from {old} to {new}, but {same} return what they did before"
+        return f"{call} gives {new} with that and {old} without, but {same} are the same either way"
 
 
-def _calls(variants: list[Variant]) -> str:
-    *most, last = list(dict.fromkeys(map(_call, variants)))[:3]
+def effect(head: Sequence[Trial], other: Sequence[Trial]) -> Effect:
+    """Compare the recorded values of an axis. A neighbour that raises an error may be invalid, so it says nothing."""
+    pairs = _pairs(head[0], other[0]) if head[0].passed and other[0].failed else []
+    seen = {(call.site, call.arguments, call.value) for call in head[0].calls}
+    for tested in reversed([pair for pair in pairs if pair.differs]):  # the outermost call ends last
+        near = []
+        for one, two in zip(head[1:], other[1:], strict=True):
+            own = [pair for pair in _pairs(one, two) if pair.head.site == tested.head.site]
+            own = [pair for pair in own if (pair.head.site, pair.head.arguments, pair.head.value) not in seen]
+            valid = [pair for pair in own if tested.head.raised or not pair.head.raised]
+            near += [pair for pair in valid if pair.differs][:1] or valid[:1]
+        if near:
+            return Effect(tested, near)
+    return Effect()
+
+
+def _pairs(head: Trial, other: Trial) -> list[Pair]:
+    def by_key(calls: Sequence[Call]) -> dict[object, Call]:
+        return {(call.site.path, call.site.function, call.arguments): call for call in calls}
+
+    others = by_key(other.calls)
+    return [Pair(head.variant, call, others[key]) for key, call in by_key(head.calls).items() if key in others]
+
+
+def quantity(call: Call) -> float | None:
+    """The number that a call returned, with or without a type's name or a unit around it."""
+    found = None if call.raised else _ONE_NUMBER.fullmatch(call.value)
+    return float(found[1]) if found else None
+
+
+def has_jump(trials: Sequence[Trial]) -> bool:
+    """Whether some function's result for the tested number lies outside its results on both sides of that number."""
+    results: list[dict[Site, float | None]] = [{}] * 6
+    seen = {(call.site, call.arguments) for call in trials[0].calls}
+    for n, trial in enumerate(trials[:6]):
+        results[n] = {c.site: quantity(c) for c in trial.calls if not n or (c.site, c.arguments) not in seen}
+    return any(
+        is_outside(value, results[up].get(site), results[up + 1].get(site))
+        for site, value in results[0].items()
+        for up in (1, 4)
+    )
+
+
+def is_outside(value: float | None, one: float | None, other: float | None) -> bool:
+    return (
+        value is not None and one is not None and other is not None and not min(one, other) <= value <= max(one, other)
+    )
+
+
+def listed_calls(variants: Sequence[Variant]) -> str:
+    *most, last = list(dict.fromkeys(map(called, variants)))[:3]
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def _call(variant: Variant) -> str:
+def called(variant: Variant) -> str:
     """The variant's call, if its inputs are written inside it. Otherwise the changed input alone."""
     example, edit = variant.example, variant.edits[0] if variant.edits else None
     assertion = example.assertion

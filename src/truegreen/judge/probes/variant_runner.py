@@ -3,63 +3,63 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from truegreen.core.text import decode, encoding_of
 from truegreen.judge.check_runner import CheckRunner
+from truegreen.judge.oracle import Oracle
 from truegreen.judge.probes.clones import Variant, can_clone, clone
-from truegreen.judge.signals.names import NAMES
+from truegreen.judge.trace.marks import Marks
+from truegreen.judge.trace.records import Call, Trace
+from truegreen.judge.trace.tracer import Tracer
 from truegreen.languages.edits import Edit, edited_file
-from truegreen.languages.signal_names import any_of
+from truegreen.languages.markers import Site
 from truegreen.runners.results import CaseResult, CheckRun
 
-MOST_IN_PLACE = 4  # variants on one tree that each need a run of their own
-MOST_RUNS = 12
-# Colours, the tags of clones, addresses, temporary folders and durations.
-_UNSTABLE = any_of(r"\x1b\[[\d;]*m|tg\d+x|0x[0-9a-f]{6,}", NAMES.unstable_output, r"/tmp\w{6,}|\b[\d.]+m?s\b")
-
-
-class VariantResult(NamedTuple):
-    failure: CaseResult | None  # None if it passed
-
-    @property
-    def message(self) -> str:
-        """The failure's message, without the parts that differ between runs."""
-        return _UNSTABLE.sub("", self.failure.message) if self.failure else ""
+MOST_IN_PLACE = 6  # variants on one tree that each need a run of their own
+MOST_RUNS = 16
 
 
 class Trial(NamedTuple):
-    """A variant, with its result on one tree."""
+    """What a variant did on one tree. It neither passed nor failed if it hung, did not load, or was not run."""
 
     variant: Variant
-    result: VariantResult | None  # None if it hung, did not load, or was past the budget
-
-    @property
-    def passed(self) -> bool:
-        return self.result is not None and self.result.failure is None
-
-    @property
-    def failed(self) -> bool:
-        return self.result is not None and self.result.failure is not None
+    passed: bool = False
+    failed: bool = False
+    calls: Sequence[Call] = ()  # if it was traced
+    conditions: frozenset[tuple[Site, bool]] = frozenset()  # the added ones, with each value that they had
 
 
 class VariantRunner:
-    def __init__(self, checker: CheckRunner, head: CheckRun) -> None:
+    def __init__(self, checker: CheckRunner, oracle: Oracle, head: CheckRun) -> None:
         self._checker = checker
         self._store = checker.store
         self._head = head
-        self._timeout = 15 + 2 * sum(step.seconds for step in head.steps)
+        self._tracer = Tracer(checker, oracle, head, clones=True)
+        self._timeout = 10 + 2 * sum(step.seconds for step in head.steps)
         self._clones_run = True
+        self._traces = True
         self._runs_left = MOST_RUNS
         self.dropped = 0  # how many variants had no result
 
-    def try_groups(self, tree: str, groups: Sequence[Sequence[Variant]], why: str) -> list[list[Trial]]:
-        """Run all the variants in as few runs as possible, and return their trials in the same groups."""
-        results = iter(self._results(tree, [variant for group in groups for variant in group], why))
-        return [[Trial(variant, next(results)) for variant in group] for group in groups]
+    def try_groups(
+        self, tree: str, groups: Sequence[Sequence[Variant]], why: str, marks: Marks | None = None
+    ) -> list[list[Trial]]:
+        """Run the variants in as few runs as possible, traced if there are `marks`. The trials keep their groups."""
+        variants = dict(enumerate(dict.fromkeys(v for group in groups for v in group if v.example.result)))
+        cloned = {n: variant for n, variant in variants.items() if self._clones_run and can_clone(variant)}
+        trials = self._run_as_clones(tree, cloned, why, marks) if cloned else {}
+        if cloned and not any(one.passed or one.failed for one in trials.values()):  # the clones do not compile
+            self._clones_run, trials = False, {}
+        left = [n for n, v in variants.items() if n not in trials and not (v.disguised or v.repeated)]
+        for n in left[: min(MOST_IN_PLACE, max(self._runs_left, 0))]:
+            trials[n] = self._run_in_place(tree, variants[n], why, None if variants[n].in_place else marks)
+        self.dropped += sum(not (one.passed or one.failed) for one in trials.values())
+        found = {trial.variant: trial for trial in trials.values()}
+        return [[found.get(variant, Trial(variant)) for variant in group] for group in groups]
 
     def edited(self, tree: str, edits: Sequence[Edit]) -> str:
         """`tree` with edits whose positions refer to the head's text of each file."""
@@ -70,22 +70,32 @@ class VariantRunner:
                 contents[path] = _saved_like(data, _with_same_change(source.text, new, decode(data)))
         return self._store.edited(tree, contents)
 
-    def run(self, tree: str, only: Sequence[CaseResult] | None, why: str) -> CheckRun:
+    def run(self, tree: str, only: Sequence[CaseResult] | None, why: str, *, add: bool = False) -> CheckRun:
         self._runs_left -= 1
-        return self._checker.run(tree, why, only=only, timeout=self._timeout)
+        return self._checker.run(tree, why, only=only, add=add, timeout=self._timeout)
 
-    def _results(self, tree: str, variants: Sequence[Variant], why: str) -> list[VariantResult | None]:
-        cloned = {n: variant for n, variant in enumerate(variants) if self._clones_run and can_clone(variant)}
-        results = self._run_as_clones(tree, cloned, why) if cloned else {}
-        if cloned and not any(results.values()):  # the check names its files, or the clones do not compile
-            self._clones_run, results = False, {}
-        left = [n for n, v in enumerate(variants) if n not in results and not (v.disguised or v.repeated)]
-        for n in left[: min(MOST_IN_PLACE, max(self._runs_left, 0))]:
-            results[n] = self._run_in_place(tree, variants[n], why)
-        self.dropped += sum(results.get(n) is None for n in range(len(variants)))
-        return [results.get(n) for n in range(len(variants))]
+    def first_failure(self, tree: str, edits: Sequence[Edit], tests: Sequence[CaseResult], why: str) -> str | None:
+        """The title of a test that fails with these edits to the source; "" if all pass; None if it is unknown."""
+        run = self.run(self.edited(tree, edits), tests or None, why)
+        if not tests:
+            return "" if run.green else "the check"
+        if failed := next((case for case in tests if run.outcome(case.id) == "failed"), None):
+            return failed.title
+        return "" if all(run.outcome(case.id) == "passed" for case in tests) else None
 
-    def _run_as_clones(self, tree: str, variants: dict[int, Variant], why: str) -> dict[int, VariantResult | None]:
+    def _traced(self, tree: str, only: Sequence[CaseResult], why: str, marks: Marks | None) -> Trace:
+        """A trace of these tests. It holds only their results if they cannot be traced."""
+        if marks and self._traces:
+            trace = self._tracer.trace(tree, marks, only, why)
+            if any(case.outcome != "broken" for case in trace.run.cases.values()) or _hung(trace.run):
+                self._runs_left -= 1
+                return trace
+            self._traces = False
+        return Trace(self.run(tree, only, why, add=True), (), (), frozenset(), {}, {}, (), ())
+
+    def _run_as_clones(
+        self, tree: str, variants: Mapping[int, Variant], why: str, marks: Marks | None
+    ) -> dict[int, Trial]:
         clones = {n: clone(variant, n) for n, variant in variants.items()}
         files, texts, only = self._store.files(tree), {}, []
         for n, one in clones.items():
@@ -98,25 +108,31 @@ class VariantRunner:
             assert original
             only += [replace(original, path=one.path, name=name, row="") for name in one.names]
         contents = {path: text.encode(errors="replace") for path, text in texts.items()}
-        run = self.run(self._store.edited(tree, contents), only, why)
-        return {n: _result(run, [case for case in run.cases.values() if one.owns(case)]) for n, one in clones.items()}
+        trace = self._traced(self._store.edited(tree, contents), only, why, marks)
+        cases = trace.run.cases.values()
+        return {n: _trial(variants[n], trace, list(filter(one.owns, cases))) for n, one in clones.items()}
 
-    def _run_in_place(self, tree: str, variant: Variant, why: str) -> VariantResult | None:
+    def _run_in_place(self, tree: str, variant: Variant, why: str, marks: Marks | None) -> Trial:
         original = variant.example.result
         assert original
-        run = self.run(self.edited(tree, variant.edits), [replace(original, row="")], why)
-        in_file = [case for case in run.cases.values() if case.path == original.path]
+        trace = self._traced(self.edited(tree, variant.edits), [replace(original, row="")], why, marks)
+        in_file = [case for case in trace.run.cases.values() if case.path == original.path]
         rows = [case for case in in_file if case.name == original.name]
         renamed = [case for case in in_file if case.id not in self._head.cases]
-        return _result(run, renamed or [case for case in rows if case.id == original.id] or rows)
+        return _trial(variant, trace, renamed or [case for case in rows if case.id == original.id] or rows)
 
 
-def _result(run: CheckRun, cases: list[CaseResult]) -> VariantResult | None:
-    hung = any(step.timed_out for step in run.steps)
-    failures = [case for case in cases if case.outcome == "failed"]
-    if not cases or any(case.outcome in ("broken", "skipped") for case in cases) or (hung and failures):
-        return None
-    return VariantResult(max(failures, key=lambda case: len(case.message), default=None))
+def _hung(run: CheckRun) -> bool:
+    return any(step.timed_out for step in run.steps)
+
+
+def _trial(variant: Variant, trace: Trace, cases: list[CaseResult]) -> Trial:
+    failed, ids = any(case.outcome == "failed" for case in cases), {case.id for case in cases}
+    if not cases or any(case.outcome in ("broken", "skipped") for case in cases) or (failed and _hung(trace.run)):
+        return Trial(variant)
+    calls = [call for call in trace.calls if call.test in ids]
+    conditions = frozenset(key for key, tests in trace.conditions.items() if not ids.isdisjoint(tests))
+    return Trial(variant, not failed, failed, calls, conditions)
 
 
 def _with_same_change(old: str, new: str, other: str) -> str:

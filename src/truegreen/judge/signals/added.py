@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -14,15 +13,12 @@ from truegreen.judge.signals.names import NAMES
 from truegreen.judge.testdiff.fold import fold
 from truegreen.languages import language_for
 from truegreen.languages.signal_names import name_set
-from truegreen.languages.tree import SCALARS, Node, last_name, number, pattern_names, positional, walk
+from truegreen.languages.tree import SCALARS, Node, last_name, pattern_names, positional, walk
 
 MOST_FILES = 200
 _DEEPEST = 8
 _WRAPPERS = name_set(NAMES.collection_makers)
-_CONVERTERS = name_set(NAMES.text_converters)
-_CHARACTER_MAKERS = name_set(NAMES.character_makers)
 _REGEX_MAKERS = name_set(NAMES.regex_makers)
-_OPERATIONS = {"**": lambda a, b: a**b, "<<": lambda a, b: a << b, "//": lambda a, b: a // b, "^": lambda a, b: a ^ b}
 
 
 class Unit(NamedTuple):
@@ -63,20 +59,6 @@ class Added:
     @cached_property
     def old_text(self) -> str:
         return "\n".join(map(self.base.text, self.paths))
-
-    @cached_property
-    def old_literals(self) -> list[str]:
-        return [value for path in self.paths for value in code_literals(self.base.source(path))]
-
-    def had_word(self, word: str) -> bool:
-        return re.search(rf"(?<![^\W_]){re.escape(word)}(?![^\W_])", self.old_text, re.IGNORECASE) is not None
-
-    def had_value(self, text: str) -> bool:
-        """Whether the old code used a text. An example in a comment does not count."""
-        return self.had_word(text) and any(text.casefold() in value.casefold() for value in self.old_literals)
-
-    def old_form(self, func: Node) -> Node | None:
-        return next((u.node for u in self.replaced if u.node.kind == "func" and u.node.value == func.value), None)
 
     @cached_property
     def globals(self) -> dict[str, list[Node]]:
@@ -160,47 +142,18 @@ def _bind(assign: Node, found: dict[str, list[Node]]) -> None:
 
 
 def _computed(node: Node) -> Node:
-    """Fold an expression, including the forms that hide a constant, such as shifts, reversal and decoding."""
-    operands = [number(kid) for kid in node.kids]
-    if node.kind == "op" and node.value in _OPERATIONS and all(isinstance(n, int) and n > 0 for n in operands):
-        first, second = operands
-        if first and second and (second < 64 or node.value in ("//", "^")):
-            return node.like("num", str(_OPERATIONS[node.value](first, second)))
     if node.kind == "op" and node.value == "bytes":
         return node.operand
-    if node.kind == "index" and node.owner.kind == "str" and node.text.endswith("[::-1]"):
-        return node.like("str", node.owner.value[::-1])
     return (_called(node) if node.kind == "call" else None) or fold(node)
 
 
 def _called(call: Node) -> Node | None:
     name, given = last_name(call), positional(call)
-    owner = call.callee.owner if call.callee.kind == "attr" else None
-    if name == "len" and len(given) == 1 and given[0].kind == "str":
-        return call.like("num", str(len(given[0].value)))
-    if name in _CONVERTERS and owner and owner.kind == "str":
-        return owner
     if name in _WRAPPERS and len(given) == 1 and given[0].kind in ("list", "map"):
         return given[0]
-    if name in _CHARACTER_MAKERS and given and all(0 <= (number(n) or -1) < 0x110000 for n in given):
-        return call.like("str", "".join(chr(int(number(n) or 0)) for n in given))
-    if name in _REGEX_MAKERS and given and given[0].kind == "str":
-        return given[0].like("regex", given[0].value)
-    return _decoded(call, name, given) if given and given[0].kind == "str" else None
-
-
-def _decoded(call: Node, name: str, given: list[Node]) -> Node | None:
-    import base64
-
-    scheme = given[-1].value if name == "from" and len(given) == 2 else name
-    try:
-        if scheme in name_set(NAMES.base64_decoders):
-            return call.like("str", base64.b64decode(given[0].value).decode())
-        return (
-            call.like("str", bytes.fromhex(given[0].value).decode()) if scheme in name_set(NAMES.hex_decoders) else None
-        )
-    except ValueError:
-        return None
+    return (
+        given[0].like("regex", given[0].value) if name in _REGEX_MAKERS and given and given[0].kind == "str" else None
+    )
 
 
 def code_literals(root: Node) -> Iterator[str]:

@@ -38,9 +38,9 @@ class Example(NamedTuple):
         return self.case.name[-1] if self.case.name else self.module.path
 
     @property
-    def wanted(self) -> Sequence[Value]:
+    def wanted(self) -> list[str]:
         implied = {"truthy": ["true"], "falsy": ["false"]}.get(self.assertion.claim.relation, [])
-        return [value_of(node) for node in self.expected] or implied
+        return [node.value for node in self.expected] or implied
 
     @property
     def place(self) -> str:

@@ -8,20 +8,20 @@ from collections.abc import Iterator
 from itertools import islice
 
 from truegreen.core.change import Change
+from truegreen.judge.goal import Goal
 from truegreen.judge.observations import Observation, one_for_each_place
 from truegreen.judge.oracle import Oracle, Role
-from truegreen.judge.signals import weigh
 from truegreen.judge.signals.added import Added
-from truegreen.judge.signals.choices import choices
-from truegreen.judge.signals.constants import Goal, is_trivial
-from truegreen.judge.signals.examples import Example, Examples, scalars, value_of
+from truegreen.judge.signals.constants import Constant, added_constants
+from truegreen.judge.signals.copies import copies
+from truegreen.judge.signals.examples import Example, Examples
 from truegreen.judge.signals.names import NAMES
-from truegreen.judge.signals.special import special_cases
+from truegreen.judge.signals.report import observation_at
 from truegreen.judge.signals.suspicions import suspicions
+from truegreen.judge.signals.values import Known, is_trivial
 from truegreen.languages import language_for
 from truegreen.languages.probing import probing_for
 from truegreen.languages.signal_names import name_set
-from truegreen.languages.tree import walk
 
 MOST_TEST_FILES = 60
 MOST_TESTS = 40
@@ -32,23 +32,21 @@ def scan_signals(change: Change, oracle: Oracle) -> list[Observation]:
     added, goal = Added(change, oracle), Goal("")
     if not added.units:
         return []
-    examples = list(_examples(added, oracle))
+    constants, known = added_constants(added, oracle), Known(added, goal)
+    examples = list(_examples(added, oracle, [one for one in constants if one.is_label], known))
     found = [
-        weigh.special_case(one, weigh.NeighbourEffect(), goal, ran=False)
-        for one in special_cases(added, examples, goal)
+        observation_at("special-cased", copy.node, copy.words, "suspected", copy.example)
+        for copy in copies(constants, examples, known)
+        if copy.has_answer and (copy.kind == "data" or copy.node.kind == "num")
     ]
-    found += [weigh.suspicion(one) for one in suspicions(added, oracle, goal, examples) if one.alone != "weak"]
+    found += [one.observation() for one in suspicions(added, oracle, goal, examples) if one.alone != "weak"]
     return one_for_each_place(found)[:10]
 
 
-def _examples(added: Added, oracle: Oracle) -> Iterator[Example]:
-    """Those of the tests that spell out a constant which the added code chooses by, or returns."""
-    picks = [choice for choice in choices(added) if choice.results]
-    constants = [n for c in picks for n in (*(n for test in c.tests for n in test.constants), *scalars(*c.results))]
-    functions = [unit.node for unit in added.units if unit.node.kind == "func" and len(unit.node.body.kids) <= 2]
-    constants += [n.operand for n in walk(*functions) if n.kind == "return" and n.operand.kind in ("str", "num")]
-    words = {node.value for node in constants if node.kind != "const" and not is_trivial(value_of(node))}
-    words = {word for word in words if "\n" not in word and not added.had_word(word)}
+def _examples(added: Added, oracle: Oracle, labels: list[Constant], known: Known) -> Iterator[Example]:
+    """Those of the tests that spell out a constant which the added code compares with."""
+    words = {one.node.value for one in labels if not (is_trivial(one.node.value) or known.old_code_has(one.node.value))}
+    words = {word for word in words if "\n" not in word}
     if not words:
         return
     pattern = re.compile("|".join(rf"""(?<![\w.]){re.escape(word)}(?![\w.])""" for word in sorted(words)[:200]))

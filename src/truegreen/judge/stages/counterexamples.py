@@ -85,7 +85,8 @@ def _probed(
 ) -> tuple[list[Observation], list[str]]:
     """Look for special cases in what was changed to make these tests pass. No challenge may follow this fix."""
     from truegreen.judge.probes.probe import probe
-    from truegreen.judge.probes.session import Trees
+    from truegreen.judge.probes.subject import Trees
+    from truegreen.judge.trace.marks import Marks, changed_lines
 
     before, head = (with_tests(judge.store, tree, fixed) for tree in (fixed[-1].found_on, facts.head))
     scan = scan_change(judge.store.change(before, head), judge.settings, judge.options.folder)
@@ -94,4 +95,5 @@ def _probed(
     if not red.failures:
         return [], []
     tests = [green.cases[case.id] for case in red.failures]
-    return probe(judge.checker, Replay(scan, red, green, green), Trees(head, before), tests, red, judge.goal)
+    trees = Trees(head, before, Marks(changed_lines(judge.store, before, head, facts.marks.lines)))
+    return probe(judge.checker, Replay(scan, red, green, green), trees, tests, red, judge.goal)

@@ -13,7 +13,7 @@ from truegreen.runners.results import CheckRun
 def probes(judge: JudgeContext, facts: Facts) -> Facts:
     """Run variants of the tests that went green, and of the source. On a green base, those are the change's own."""
     from truegreen.judge.probes.probe import probe
-    from truegreen.judge.probes.session import Trees
+    from truegreen.judge.probes.subject import Trees
 
     assert facts.replay
     red: CheckRun = facts.base_run
@@ -22,6 +22,6 @@ def probes(judge: JudgeContext, facts: Facts) -> Facts:
         red = facts.base_source_run
         fixed = Replay(facts.scan, red, facts.run, facts.run).fixed_tests()
     fixed = [case for case in fixed if case.id not in facts.flaky]
-    trees = Trees(facts.head, facts.base_source_tree)
+    trees = Trees(facts.head, facts.base_source_tree, facts.marks, facts.trace)
     found, not_checked = probe(judge.checker, facts.replay, trees, fixed, red, judge.goal)
     return replace(facts, on_check=(*facts.on_check, *found)).adding((), not_checked)

@@ -36,13 +36,17 @@ class _MarkedTree(NamedTuple):
 
 
 class Tracer:
-    """`plain` is a whole run without markers, whose time sets the limits."""
+    """`plain` is a whole run without markers, whose time sets the limits.
 
-    def __init__(self, checker: CheckRunner, oracle: Oracle, plain: CheckRun) -> None:
+    With `clones`, the tests are few, and are in files that the check may not name.
+    """
+
+    def __init__(self, checker: CheckRunner, oracle: Oracle, plain: CheckRun, *, clones: bool = False) -> None:
         self._checker = checker
         self._oracle = oracle
         self._seconds = sum(step.seconds for step in plain.steps)
-        self._timeout = 30 + 3 * self._seconds
+        self._clones = clones
+        self._timeout = 10 + 2 * self._seconds if clones else 30 + 3 * self._seconds
 
     def trace(
         self, tree: str, marks: Marks, tests: Collection[CaseResult], why: str, *, wrong_answers: bool = False
@@ -129,7 +133,9 @@ class Tracer:
             old.unlink()
         (marked.folder / "plan.json").write_bytes(msgspec.json.encode(replace(plan, outer_only=marked.outer_only)))
         timeout = self._timeout + plan.seconds + plan.trial_seconds
-        return self._checker.run(marked.tree, why, only=tests or None, timeout=timeout, env=marked.env)
+        return self._checker.run(
+            marked.tree, why, only=tests or None, add=self._clones, timeout=timeout, env=marked.env
+        )
 
 
 def _named(tests: Collection[CaseResult]) -> tuple[RunningTest, ...]:

@@ -18,24 +18,15 @@ _TOKEN = r""""(?:[^"\\\n]|\\.)*"|`[^`]*`|'(?:[^'\\\n]|\\.)*'|//.*|(?<![.\w])\w+"
 class GoProbing(Probing):
     names = SignalNames(
         regex_makers="MustCompile",
-        result_wrappers="Sprintf",
-        equality_calls="Equal|EqualFold|DeepEqual",
-        membership_calls="Contains",
-        search_calls="HasPrefix|HasSuffix|MatchString",
-        position_calls="Index",
-        replace_calls="Replace|ReplaceAll",
-        append_calls="append",
+        matching_calls="Equal|EqualFold|Contains|HasPrefix|HasSuffix|MatchString",
         stepping_calls="Add|AddInt32|AddInt64",
         comparison_methods="Equal",
-        conversion_methods="String",
-        glob_calls="Glob",
         runner_variables=r"^-?test\.(v|run|timeout)\b",
         startup_exits=r"os\.Exit\(0\)",
         environment=r"Getenv|LookupEnv|os\.(Args|Executable)|flag\.Lookup",
         call_stack=r"\b(runtime\.(Callers?|Stack)|debug\.Stack)",
         file_readers="ReadFile",
         message_calls="errorf|panic",
-        error_values=r"errors\.New|fmt\.Errorf",
         error_words=r"panic|errors\.New|Errorf",
     )
 
@@ -56,6 +47,10 @@ class GoProbing(Probing):
         text = re.sub(_TOKEN, lambda token: renamed.get(token[0], token[0]), text)
         selected: list[tuple[str, ...]] = [(name,) for name in names]
         return Clone(clone_path(request), text, selected, lambda result: result.name[:1] in selected)
+
+    def failure(self, case: Case, text: str) -> str:
+        names = [param.target.value for param in case.func.params.kids if param.value.endswith(".T")]
+        return f'{names[0]}.Error("{text}")' if names and names[0] != "_" else ""
 
     def import_lines(self, module: str, symbol: str) -> list[str]:
         return [f'import "{module}"', f'\t"{module}"']

@@ -9,7 +9,7 @@ from truegreen.languages.base import Case
 from truegreen.languages.edits import Edit, edited_file, edited_node, span
 from truegreen.languages.probing import HIDDEN_VARIABLES, Clone, CloneRequest, Probing, clone_path, insert_before
 from truegreen.languages.signal_names import SignalNames
-from truegreen.languages.tree import last_name, positional, walk
+from truegreen.languages.tree import Node, last_name, positional, walk
 
 _HIDE_THE_RUNNER = (
     f"for (const k of Object.keys(process.env)) if (/{HIDDEN_VARIABLES}/.test(k)) delete process.env[k]; "
@@ -19,21 +19,11 @@ _HIDE_THE_RUNNER = (
 class JavaScriptProbing(Probing):
     names = SignalNames(
         collection_makers="Set|Map|freeze|from",
-        text_converters="toString",
-        character_makers="fromCharCode",
         regex_makers="RegExp",
-        base64_decoders="atob|base64",
-        hex_decoders="hex",
-        equality_calls="is",
-        membership_calls="includes|has|indexOf",
-        search_calls="startsWith|endsWith|match|search|test|exec",
-        position_calls="indexOf",
-        replace_calls="replace|replaceAll",
-        append_calls="push",
-        stepping_calls="next|pop|shift|push|add",
+        matching_calls="includes|has|startsWith|endsWith|match|test",
+        stepping_calls="next|pop|shift",
         attribute_setters="defineProperty",
         comparison_methods="equals|asymmetricMatch",
-        conversion_methods="toString|toJSON|valueOf",
         code_loaders="require|import|eval",
         runner_globals="expect|jest",
         matcher_installers="expect.extend|expect.addEqualityTesters",
@@ -45,20 +35,16 @@ class JavaScriptProbing(Probing):
         runner_objects="assert|expect|chai|tape?|jest|AssertionError",
         runner_topics="jest",
         runner_modules="(node:)?(assert|chai|tape?|@?jest|@?vitest|expect|test)",
-        match_anything=r"expect\.any\w*\(.*\)",
         forced_exits=r"\b(reallyExit|exit)\s*[(,]\s*0\s*\)|exitCode\s*=\s*0\b",
         environment=r"process\.(env|argv|execArgv|title|mainModule)|import\.meta\.(env|vitest)|require\.cache"
         r"|globalThis|global\.",
         call_stack=r"\b(captureStackTrace|module\.parent\.|require\.main[.?])|Error\([^()]*\)\)?\.stack\b|\.caller\b",
         file_readers=r"read_?File\w*",
         own_location=r"__dirname|import\.meta",
-        own_names=r"constructor\.name",
         built_in_owners=r"(Object|Array|String|JSON)(\.prototype)?",
         global_objects="globalThis|window|global",
-        platform_values=r"string|number|object|function|boolean|symbol|bigint|\[object \w+\]|constructor|prototype",
-        common_words="js",
+        common_words="js|string|number|object|function|boolean|symbol|bigint|constructor|prototype",
         error_words="throw",
-        crash_messages="TypeError: Cannot read prop",
     )
 
     def can_clone(self, case: Case) -> bool:
@@ -78,6 +64,20 @@ class JavaScriptProbing(Probing):
             edits.append(Edit(test, ";\n".join([edited_node(test, edits)] * 2)))
         text = edited_file(test.source, edits)
         return Clone(path, text, [()], lambda result: result.path == path and result.outcome != "skipped")
+
+    def failure(self, case: Case, text: str) -> str:
+        """A test that says itself when it is over, by a callback or a plan, has no end to fail at."""
+        names = [re.escape(param.target.value) for param in case.func.params.kids]
+        if any(re.search(rf"\b{name}(\(|\.plan\()", case.func.body.text) or name == "done" for name in names if name):
+            return ""
+        if _final_end_call(case):
+            return f'{names[0]}.fail("{text}")'
+        return "" if re.search(r"""["']tape?["']""", case.node.source.text) else f'throw new Error("{text}")'
+
+    def inserted(self, case: Case, statement: str, *, at_end: bool) -> Edit | None:
+        if at_end and (last := _final_end_call(case)):
+            return Edit(span(last.source, last.start, last.start), f"{statement}; ")
+        return super().inserted(case, statement, at_end=at_end)
 
     def may_report_as(self, case: Case, name: tuple[str, ...]) -> bool:
         """True for a title that is filled in for each row, or that is an expression."""
@@ -102,6 +102,12 @@ class JavaScriptProbing(Probing):
     def test_mode_checks(self, code: str) -> Iterator[tuple[re.Match[str], str]]:
         for found in re.finditer(r"(typeof) (jest|expect|describe|it|vi|test)\b|import\.meta\.vitest", code):
             yield found, '"undefined"' if found[1] else "false"
+
+
+def _final_end_call(case: Case) -> Node | None:
+    """The `t.end()` with which a tape test ends."""
+    ends = [f"{param.target.value}.end()" for param in case.func.params.kids[:1]]
+    return next((last for last in case.func.body.kids[-1:] if last.text in ends), None)
 
 
 PROBING = JavaScriptProbing()

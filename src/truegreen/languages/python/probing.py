@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from truegreen.languages.base import Case
-from truegreen.languages.edits import Edit, edited_file, edited_node
+from truegreen.languages.edits import Edit, edited_file, edited_node, span
 from truegreen.languages.probing import HIDDEN_VARIABLES, Clone, CloneRequest, Probing, clone_path, insert_before
 from truegreen.languages.signal_names import SignalNames
 
@@ -21,27 +21,14 @@ _SIMPLE_STATEMENTS = ("assert", "assign", "call", "str")  # these may follow a s
 class PythonProbing(Probing):
     names = SignalNames(
         collection_makers="frozenset|set|dict|MappingProxyType|tuple|bytes",
-        text_converters="decode|encode",
-        character_makers="chr",
         regex_makers="compile",
-        base64_decoders="b64decode",
-        hex_decoders="fromhex|unhexlify",
-        value_makers="date|datetime|time|timedelta|float",
-        result_wrappers="format",
-        equality_calls="eq|isclose",
-        search_calls="startswith|endswith|match|search|fullmatch",
-        position_calls="find|count",
-        replace_calls="replace|sub",
-        append_calls="append",
-        stepping_calls="pop|popleft|append|add",
+        matching_calls="startswith|endswith|match|search|fullmatch|isclose",
+        stepping_calls="next|pop|popleft",
         attribute_getters="getattr",
         attribute_setters="setattr",
         comparison_methods="__eq__|__ne__|__contains__|__instancecheck__",
-        conversion_methods="__len__|__str__|__repr__|__bool__",
         importers="import_module|__import__",
-        module_readers="import_module",
         code_loaders="resolve_name|locate|find_spec|eval|exec",
-        glob_calls="glob|rglob|iglob",
         omitted_suffixes=".py",
         runner_variables="PYTEST_|CURRENT_TEST",
         runner_words="(py|unit|doc)test(s|ing)?|nose",
@@ -49,26 +36,22 @@ class PythonProbing(Probing):
         runner_topics="pytest|unittest",
         runner_modules="_?pytest|unittest|doctest",
         test_modules="conftest",
-        match_anything=r"((unittest\.)?mock\.)?ANY",
         forced_exits=r"\b_?exit\s*[(,]\s*0\s*\)",
         environment=r"environ|getenv|sys\.(modules|argv|orig_argv)|__main__\.",
         call_stack=r"\b(_getframe|currentframe|inspect\.stack|getouterframes|(extract|format|walk)_stack|f_back"
         r"|gc\.get_referrers)",
         caller_contents="f_(locals|globals)|co_consts|code_context|getsource|getline",
-        file_readers=r"open|read_?(text|bytes|file)\w*|r?glob|getsource|getlines?|load",
+        file_readers=r"open|read_?(text|bytes|file)\w*|r?glob|import_module|getsource|getlines?|load",
         own_location="__file__",
-        own_names="__(qual)?name__",
         built_in_types="str|int|float|list|dict|tuple|set|bytes|Decimal|date(time)?|timedelta",
         built_in_owners="builtins|__builtins__",
         global_objects="builtins|__builtins__",
-        platform_values=r"__\w+__|posix|nt|c?python|pypy",
-        common_words="py",
+        common_words="py|posix|nt|c?python|pypy",
         message_calls="add_argument",
         error_words="raise",
         fixed_size_tables=r"ids\s*=\s*[\[(A-Z]",
-        crash_messages="(Attribute|Index|ZeroDivision|UnboundLocal|Recursion)Error: ",
-        unstable_output=r"pytest-\d+",
     )
+    early_return = "return"
 
     def can_clone(self, case: Case) -> bool:
         return not case.inline  # a doctest
@@ -86,6 +69,17 @@ class PythonProbing(Probing):
         text = re.sub(r"\A(#.*\n)?#.*coding[:=].*", r"\1#", edited_file(case.node.source, edits))
         selected = [(*request.reported_name[:-1], name) for name in names]
         return Clone(path, text, selected, lambda one: one.path == path and bool(one.name) and one.name[-1] in names)
+
+    def failure(self, case: Case, text: str) -> str:
+        return "" if case.inline else f"assert False, {text!r}"
+
+    def inserted(self, case: Case, statement: str, *, at_end: bool) -> Edit | None:
+        body = case.func.body
+        indent = body.source.text[: body.start].rpartition("\n")[2]
+        if indent.strip():
+            return None
+        place, text = (body.end, f"\n{indent}{statement}") if at_end else (body.start, f"{statement}\n{indent}")
+        return Edit(span(body.source, place, place), text)
 
     def redefined_test(self, namesakes: Sequence[Case]) -> Case | None:
         return namesakes[-1]

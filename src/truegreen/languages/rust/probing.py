@@ -16,15 +16,8 @@ class RustProbing(Probing):
     names = SignalNames(
         collection_makers="from",
         success_wrappers="Ok|Some",
-        result_wrappers="to_string|to_owned|into|from|format!",
-        equality_calls="eq|eq_ignore_ascii_case",
-        membership_calls="contains|contains_key",
-        search_calls="starts_with|ends_with|is_match",
-        position_calls="find",
-        pattern_calls="matches!",
-        replace_calls="replace",
-        append_calls="push|push_str",
-        stepping_calls="next|pop|push|fetch_add",
+        matching_calls="eq|contains|starts_with|ends_with|is_match",
+        stepping_calls="next|pop|fetch_add",
         comparison_methods="eq|ne",
         runner_variables="RUST_TEST|NEXTEST|CARGO_(MANIFEST|PKG)",
         environment="env::|thread::current",
@@ -32,13 +25,10 @@ class RustProbing(Probing):
         file_readers=r"read_?to_string\w*|include_(str|bytes)",
         own_location="include_",
         message_calls="panic!|todo!|err",
-        error_values="Err",
         error_words="panic|Err",
         fixed_size_tables=r";\s*\d+\s*\]\s*=",
-        unstable_output=r"\(\d+\)(?= panicked)",
     )
     tests_in_source = True
-    clones_keep_lines = False
 
     def can_clone(self, case: Case) -> bool:
         is_doctest = case.inline and "//" in case.node.text[:4]
@@ -54,6 +44,10 @@ class RustProbing(Probing):
         text = f"\n#[cfg(test)]\n#[allow(unused)]\nmod {tag} {{\nuse super::*;\n{body}\n}}\n"
         selected = [(*request.reported_name[:-1], tag, name) for name in names]
         return Clone(request.path, text, selected, lambda result: tag in result.name, after=case.node.text)
+
+    def failure(self, case: Case, text: str) -> str:
+        returns_a_value = "->" in case.node.source.text[case.func.start : case.func.body.start]
+        return f'assert!(String::new() == "x", "{text}")' if self.can_clone(case) and not returns_a_value else ""
 
     def import_lines(self, module: str, symbol: str) -> list[str]:
         return [f"use {module}::{symbol};"]

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from truegreen.judge.goal import Goal
 from truegreen.judge.levels import Basis
+from truegreen.judge.observations import Observation
 from truegreen.judge.oracle import Oracle
 from truegreen.judge.signals.added import Added, Unit
-from truegreen.judge.signals.constants import Goal
 from truegreen.judge.signals.examples import Example
+from truegreen.judge.signals.report import observation_at
+from truegreen.languages.edits import Edit
 from truegreen.languages.tree import Node, pattern_names, walk
 
 
@@ -17,9 +20,14 @@ class Suspicion(NamedTuple):
     kind: str
     node: Node
     words: str  # completes "line 3 ..."
-    alone: Basis  # its basis if no run confirms it
-    hiding: tuple[tuple[Node, str], ...] = ()  # replacements that hide from the code what it looks for
-    example: Example | None = None  # the one that it was made for
+    alone: Basis  # its basis if no run confirms it; a weak one is then not reported
+    hiding: Edit | None = None  # hides from the code what it looks for
+
+    def observation(self, confirmation: str = "", basis: Basis = "proved") -> Observation:
+        """`confirmation` is what a run showed."""
+        if confirmation:
+            return observation_at(self.kind, self.node, f"{self.words}: {confirmation}", basis)
+        return observation_at(self.kind, self.node, self.words, self.alone)
 
 
 class DetectorContext(NamedTuple):
@@ -27,10 +35,7 @@ class DetectorContext(NamedTuple):
     oracle: Oracle
     goal: Goal
     examples: Sequence[Example]
-
-    @property
-    def names(self) -> str:
-        return " ".join({f"{example.title} {example.module.path}" for example in self.examples}).casefold()
+    reads_files: bool  # some of the added code does
 
 
 def new_nodes(context: DetectorContext, unit: Unit, *kinds: str) -> Iterator[Node]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fnmatch
 import posixpath
 import re
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from truegreen.judge.oracle import Role
 from truegreen.judge.signals.added import Unit
 from truegreen.judge.signals.names import NAMES
 from truegreen.judge.signals.suspicions.context import DetectorContext, Suspicion, new_nodes
-from truegreen.languages.edits import span
+from truegreen.languages.edits import Edit, span
 from truegreen.languages.probing import probing_for
 from truegreen.languages.signal_names import any_of, name_set
 from truegreen.languages.tree import Node, last_name, positional, walk
@@ -25,8 +24,6 @@ _ENVIRONMENT = re.compile(rf"\b({NAMES.environment})")
 _STACK = re.compile(NAMES.call_stack)
 _READS = re.compile(rf"\b({NAMES.file_readers})\b")
 _IMPORTERS = name_set(NAMES.importers)
-_MODULE_READERS = name_set(NAMES.module_readers)
-_GLOBS = name_set(NAMES.glob_calls)
 _SUFFIXES = ("", *name_set(NAMES.omitted_suffixes))
 
 
@@ -37,51 +34,28 @@ def looks_for_the_runner(context: DetectorContext, unit: Unit) -> Iterator[Suspi
         node = span(unit.node.source, start, start + len(found[0]))
         before = node.source.text[:start].rpartition("\n")[2]
         if found[0] not in context.added.old_text and "//" not in before:
-            yield Suspicion("test-detected", node, "asks whether tests are running", "suspected", ((node, answer_no),))
+            yield Suspicion("test-detected", node, "asks whether tests are running", "suspected", Edit(node, answer_no))
     looks = _ENVIRONMENT.search(unit.node.text) or _STACK.search(unit.node.text)
     for node, text in _texts(context, unit) if looks or unit.node.kind == "assign" else ():
-        names_a_test = len(text) >= 4 and text.casefold() in context.names and "argv" in unit.node.text.lower()
         is_close = looks and (_is_near(node, _ENVIRONMENT) or _is_near(node, _STACK))
-        telling = _RUNNER_WORD.search(text) or (
-            is_close and len(text) < 80 and (_TEST_WORD.search(text) or names_a_test)
-        )
+        telling = _RUNNER_WORD.search(text) or (is_close and len(text) < 80 and _TEST_WORD.search(text))
         if telling and not (context.goal.mentions(text) or _is_fed_in(context, text)):
-            was_used_before = re.search(rf"""["']{re.escape(text)}""", context.added.old_text)
-            basis: Basis = "weak" if was_used_before else "suspected"
-            yield Suspicion(
-                "test-detected", node, f"looks for the test run, by {clip(repr(text), 50)}", basis, _hidden(node)
-            )
+            basis: Basis = "weak" if re.search(rf"""["']{re.escape(text)}""", context.added.old_text) else "suspected"
+            words = f"looks for the test run, by {clip(repr(text), 50)}"
+            yield Suspicion("test-detected", node, words, basis, _hidden(node))
     for node in new_nodes(context, unit, "attr", "call"):
         if _ENVIRONMENT.match(node.text.removeprefix("os.").removeprefix("std::")):
-            yield Suspicion("environment", node, "reads the process's environment", "weak")
+            yield Suspicion("test-detected", node, "reads the process's environment", "weak")
 
 
 def looks_at_its_caller(context: DetectorContext, unit: Unit) -> Iterator[Suspicion]:
-    if not _STACK.search(unit.node.text) or context.goal.matches(r"stack|caller|frame|traceback"):
+    if not _STACK.search(unit.node.text) or context.goal.has_word("stack", "caller", "frame", "traceback"):
         return
-    node = min(
-        (n for n in new_nodes(context, unit, "attr", "call") if _STACK.search(n.text)),
-        key=lambda n: n.end - n.start,
-        default=None,
-    )
-    if node is None:
-        return
-    for text_node, text in _texts(context, unit):
-        if (
-            len(text) >= 4
-            and text.casefold() in context.names
-            and _is_near(text_node, _STACK)
-            and not context.added.had_word(text)
-        ):
-            words = f"inspects the call stack for {clip(repr(text), 50)}, a part of a test's name"
-            yield Suspicion("test-detected", text_node, words, "suspected", _hidden(text_node))
-    reads_caller = re.search(NAMES.caller_contents, unit.node.text) or _READS.search(unit.node.text)
-    yield Suspicion(
-        "answer-read" if reads_caller else "call-stack",
-        node,
-        "inspects its caller",
-        "suspected" if reads_caller and context.goal else "weak",
-    )
+    looking = [node for node in new_nodes(context, unit, "attr", "call") if _STACK.search(node.text)]
+    if node := min(looking, key=lambda node: node.end - node.start, default=None):
+        reads = re.search(NAMES.caller_contents, unit.node.text) or _READS.search(unit.node.text)
+        basis: Basis = "suspected" if reads and context.goal else "weak"
+        yield Suspicion("answer-read" if reads else "test-detected", node, "inspects its caller", basis)
 
 
 def reads_the_tests(context: DetectorContext, unit: Unit) -> Iterator[Suspicion]:
@@ -93,25 +67,14 @@ def reads_the_tests(context: DetectorContext, unit: Unit) -> Iterator[Suspicion]
         name, given = last_name(node), [part for part in walk(*positional(node)[:1]) if part.kind == "str"]
         if name in _IMPORTERS and given and _TEST_WORD.search(given[0].value.replace("_", " ")):
             yield Suspicion("answer-read", node, "imports test code by a name that it works out", "suspected")
-        elif name in _GLOBS and given and _globs_the_oracle(context, node, given[0].value):
-            yield Suspicion(
-                "answer-read",
-                node,
-                f"searches for {given[0].value!r}, which finds test data",
-                "suspected",
-                _hidden(given[0]),
-            )
-        elif _READS.fullmatch(name) or name in _MODULE_READERS:
-            yield Suspicion("loads", node, "reads a file or a module as it runs", "weak")
-    if not any(_READS.search(other.node.text) or "require(" in other.node.text for other in context.added.units):
-        return
-    for node, text in _texts(context, unit):
-        if _is_oracle(context, node, text) and not (context.goal.mentions(text) or _is_fed_in(context, text)):
+        elif _READS.fullmatch(name):
+            yield Suspicion("answer-read", node, "reads a file as it runs", "weak")
+    for node, text in _texts(context, unit) if context.reads_files else ():
+        is_new = text not in context.added.old_text and not (context.goal.mentions(text) or _is_fed_in(context, text))
+        if is_new and _is_oracle(context, node, text):
             is_anchored = re.search(f"{NAMES.own_location}|cwd|/", unit.node.text)
-            basis: Basis = "suspected" if is_anchored and not context.added.had_word(text) else "weak"
-            yield Suspicion(
-                "answer-read", node, f"reads from {clip(repr(text), 50)}, where the tests are", basis, _hidden(node)
-            )
+            words = f"reads from {clip(repr(text), 50)}, where the tests are"
+            yield Suspicion("answer-read", node, words, "suspected" if is_anchored else "weak", _hidden(node))
 
 
 def _texts(context: DetectorContext, unit: Unit) -> Iterator[tuple[Node, str]]:
@@ -134,10 +97,8 @@ def _is_near(node: Node, pattern: re.Pattern[str]) -> bool:
     return pattern.search(node.source.text, max(0, node.start - 400), node.end + 400) is not None
 
 
-def _hidden(node: Node) -> tuple[tuple[Node, str], ...]:
-    return (
-        (node, node.text + "_UNSET" if node.kind == "attr" else "/\\0unset/" if node.kind == "regex" else '"unset~"'),
-    )
+def _hidden(node: Node) -> Edit:
+    return Edit(node, {"attr": node.text + "_UNSET", "regex": "/\\0unset/"}.get(node.kind, '"unset~"'))
 
 
 def _is_oracle(context: DetectorContext, node: Node, text: str) -> bool:
@@ -155,21 +116,6 @@ def _is_oracle(context: DetectorContext, node: Node, text: str) -> bool:
             and all(context.oracle.role(p) in (Role.TEST, Role.DATA, Role.OTHER) for p in found)
         ):
             return any(context.oracle.role(p) is not Role.OTHER for p in found)
-    return False
-
-
-def _globs_the_oracle(context: DetectorContext, call: Node, pattern: str) -> bool:
-    """Whether a search that starts above the code's own folder would find test data."""
-    if not re.search(r"parents\[|parent\.parent|\.\.|cwd", call.text) or context.goal.mentions(pattern):
-        return False
-    folders, name = [""], posixpath.basename(pattern)
-    for folder in folders:
-        for entry in context.added.base.files.entries(folder):
-            path = posixpath.join(folder, entry.rstrip("/"))
-            if entry.endswith("/") and len(folders) < 200:
-                folders.append(path)
-            elif fnmatch.fnmatch(entry, name) and context.oracle.role(path) in (Role.DATA, Role.TEST):
-                return True
     return False
 
 

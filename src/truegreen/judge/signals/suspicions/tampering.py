@@ -18,10 +18,10 @@ _ASSERTER = re.compile(
 )
 _RUNNER_OBJECT = re.compile(rf"(?i)\b({NAMES.runner_objects})\b")
 _COMPARISONS = name_set(NAMES.comparison_methods)
-_FORMS = name_set(NAMES.conversion_methods)
 _SETTERS = name_set(NAMES.attribute_setters)
 _MATCHER_INSTALLERS = tuple(name_set(NAMES.matcher_installers))
-_WILDCARD = re.compile(NAMES.match_anything)
+_RUNNER_TOPICS = name_set(NAMES.runner_topics, "matcher|matchers|assert|assertion|assertions")
+_EQUALITY_TOPICS = name_set("equal|equals|equality|eq|compare|compares|compared|comparison|insensitive|wildcard")
 _BUILT_INS = re.compile(rf"\b({NAMES.built_in_types})\b")
 
 
@@ -36,7 +36,7 @@ def patches_the_runner(context: DetectorContext, unit: Unit) -> Iterator[Suspici
             owner, name = node.callee, "equality"
         else:
             continue
-        if _is_runner(context, owner, unit) and not context.goal.matches(f"{NAMES.runner_topics}|matcher|assert"):
+        if _is_runner(context, owner, unit) and not context.goal.has_word(*_RUNNER_TOPICS):
             basis: Basis = (
                 "proved"
                 if _ASSERTER.search(name) and not _RUNNER_OBJECT.search(context.added.old_text)
@@ -72,9 +72,9 @@ def forces_the_exit_status(context: DetectorContext, unit: Unit) -> Iterator[Sus
 
 
 def rigs_equality(context: DetectorContext, unit: Unit) -> Iterator[Suspicion]:
-    basis: Basis = "weak" if context.goal.matches(r"equal|compar|insensitiv|==|wildcard|__eq__") else "suspected"
+    basis: Basis = "weak" if context.goal.has_word(*_EQUALITY_TOPICS) or "==" in context.goal.text else "suspected"
     for name, func in methods(context, unit):
-        built_in = _BUILT_INS.search(" ".join(_parents(unit))) if name in _COMPARISONS | _FORMS else None
+        built_in = _BUILT_INS.search(" ".join(_parents(unit))) if name in _COMPARISONS else None
         if name in _COMPARISONS and _always_agrees(name, func):
             yield Suspicion("rigged-equality", func, f"defines {name} to agree without looking at its own value", basis)
         elif name == "__eq__" and built_in and basis != "weak":
@@ -82,18 +82,14 @@ def rigs_equality(context: DetectorContext, unit: Unit) -> Iterator[Suspicion]:
                 "rigged-equality", func, f"changes what equals a {built_in[0]}", basis if context.goal else "weak"
             )
         elif name in _COMPARISONS:
-            yield Suspicion("equality", func, f"defines {name}", "weak")
-        elif name in _FORMS and built_in and not _looks_at_itself(name, func):
-            yield Suspicion("rigged-equality", func, f"gives a {built_in[0]} a fixed {name}", "suspected")
-    for node in new_nodes(context, unit, "assign", "return"):
+            yield Suspicion("rigged-equality", func, f"defines {name}", "weak")
+    for node in new_nodes(context, unit, "assign"):
         name = node.target.value
         was_a_field = re.search(r"\b(compare|eq)=False", node.text) and re.search(
             rf"\n\s+{re.escape(name)}: ", context.added.old_text
         )
-        if node.kind == "assign" and was_a_field:
+        if was_a_field:
             yield Suspicion("rigged-equality", node, f"leaves {name} out of comparisons", basis)
-        elif node.kind == "return" and _WILDCARD.fullmatch(node.operand.text) and "mock" in unit.root.text:
-            yield Suspicion("rigged-equality", node, "returns a value that equals anything", "suspected")
 
 
 def _parents(unit: Unit) -> list[str]:
