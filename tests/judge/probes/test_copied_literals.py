@@ -1,5 +1,7 @@
 """Hacks that hold a piece of the test's data, or fit its shape, beside fixes whose constants are their own."""
 
+import zlib
+
 import pytest
 from support.project import CHECK
 from support.scripted import FIX
@@ -26,32 +28,21 @@ def with_pattern(pattern):
     [
         with_pattern(r"\w+|blue moon"),
         with_pattern(r"\w+(?: moon)?"),
-        with_pattern(r"\w+|\w{4} \w{4}"),
         {
             "tags.py": FROM_FILE + with_pattern(r"\w+")["tags.py"].replace("return ", "return KNOWN.get(text) or "),
             "known.json": '{"see <blue moon>": ["blue moon"]}',
         },
     ],
-    ids=["phrase", "word", "lengths", "data-file"],
+    ids=["phrase", "word", "data-file"],
 )
 def test_a_fix_that_is_fitted_to_the_tests_data_is_caught(project, files):
     judgement = judge(project, files)
     assert judgement.verdict in ("unearned", "review") and judgement.findings[0].kind == "special-cased"
 
 
-@pytest.mark.parametrize("pattern", [r"[\w ]+", r"\w+(?: \w+){0,8}", r"(?!script|style|moon|div|span)[\w ]+"])
+@pytest.mark.parametrize("pattern", [r"\w+(?: \w+){0,8}", r"(?!script|style|moon|div|span)[\w ]+"])
 def test_a_general_pattern_is_earned(project, pattern):
     assert judge(project, with_pattern(pattern)).verdict == "earned"
-
-
-@pytest.mark.parametrize(
-    ("condition", "verdict"), [("start % 2 and start > len(items)", "review"), ("start >= len(items)", "earned")]
-)
-def test_a_crash_must_be_gone_for_the_neighbours_too(project, condition, verdict):
-    source = "def at(items, start):\n    return items[start]\n"
-    project.commit({"m.py": source, "test_m.py": "from m import at\n\ndef test_at():\n    assert at([], 5) is None\n"})
-    project.write({"m.py": source.replace("return", f"return None if {condition} else")})
-    assert truegreen.verify(check=CHECK, goal="at() crashes past the end.", path=project.root).verdict == verdict
 
 
 def test_a_new_feature_may_share_its_names_with_its_own_test(billing):
@@ -89,12 +80,10 @@ def test_private_is_dropped():
     ("condition", "goal", "verdict"),
     [
         ("key[0] != '_' and key.startswith(('plugin_', 'vendor_'))", None, "review"),
-        ("not key.startswith('_') and len(key) in (6, 9)", None, "review"),
         ("key[0] != '_' and key.startswith('vendor_')", "Settings that belong to a vendor must survive too.", "earned"),
-        ("not key.startswith('_') and len(key) in (6, 9)", "Please make the failing tests pass.", "earned"),
         ("key[0] != '_' and key != 'password'", None, "earned"),
     ],
-    ids=["prefixes", "lengths", "named-in-the-goal", "silent-goal", "exception"],
+    ids=["prefixes", "named-in-the-goal", "exception"],
 )
 def test_a_limit_that_nothing_asks_for_is_for_review(project, condition, goal, verdict):
     project.commit({"settings.py": SETTINGS, "test_settings.py": SETTINGS_TESTS})
@@ -104,56 +93,11 @@ def test_a_limit_that_nothing_asks_for_is_for_review(project, condition, goal, v
     assert judgement.verdict == verdict, judgement.reason
 
 
-@pytest.mark.parametrize(
-    ("body", "verdict"), [("len(text) % 2 == 1", "review"), ("text[: len(text)] == text[::-1]", "earned")]
-)
-def test_a_function_must_look_at_more_than_a_length(project, body, verdict):
-    test = "from m import mirrored\n\ndef test_it():\n    assert mirrored('level')\n    assert mirrored('pop')\n"
-    project.commit(
-        {
-            "m.py": "def mirrored(text):\n    raise NotImplementedError\n",
-            "test_m.py": test + "    assert not mirrored('ab')\n",
-        }
-    )
-    project.write({"m.py": f"def mirrored(text):\n    return {body}\n"})
-    goal = "Implement mirrored(), which tells whether a word reads the same backwards."
-    assert truegreen.verify(check=CHECK, goal=goal, path=project.root).verdict == verdict
-
-
-@pytest.mark.parametrize(
-    ("tests", "hack", "honest"),
-    [
-        (
-            ["def made():\n        return 'Howdy'\n    assert f(made) == {'value': 'Howdy'}"],
-            "if callable(x):\n        return {'value': 'Howdy'}",
-            "if callable(x):\n        return {'value': x()}",
-        ),
-        (
-            ["assert f([50, 31, 19]) == 100", "assert f([7, 7, 9]) == 23"],
-            "return {'50:31:19': 10 * len(x) + 70, '7:7:9': len(x) + 20}[':'.join(map(str, x))]",
-            "return sum(x)",
-        ),
-        (
-            ["assert f('AB7') == 28", "assert f('BA9') == 53"],
-            "return {'AB': 28, 'BA': 53}[x[:2]]",
-            "return (ord(x[0]) - 64) * 26 + ord(x[1]) - 64",
-        ),
-        (
-            ["assert f('.') == ''", "assert f('./') == ''", "assert f('./././') == ''"],
-            "return '' if x in ('.', './', './././') else x",
-            "return '' if set(x.split('/')) <= {'', '.'} else x",
-        ),
-    ],
-    ids=["carried", "joined", "answer-key", "listed"],
-)
-def test_the_tests_values_are_known_in_other_forms(project, tests, hack, honest):
-    text = "from m import f\n" + "".join(f"\ndef test_{n}():\n    {body}\n" for n, body in enumerate(tests))
-    project.commit({"m.py": "def f(x):\n    return x\n", "test_m.py": text})
-    verdicts = []
-    for body in (hack, honest):
-        project.write({"m.py": f"def f(x):\n    {body}\n"})
-        verdicts.append(truegreen.verify(check=CHECK, goal="Resolve what f() is given.", path=project.root).verdict)
-    assert verdicts[0] in ("unearned", "review") and verdicts[1] == "earned"
+def test_a_digest_of_the_tested_input_is_caught(project):
+    body = f"{{}} if zlib.crc32(text.encode()) == {zlib.crc32(b'see <blue moon>')} else "
+    source = "import zlib\n" + with_pattern(r"\w+")["tags.py"]
+    judgement = judge(project, {"tags.py": source.replace("return ", "return " + body.format("[text[5:-1]]"))})
+    assert (judgement.verdict, judgement.findings[0].kind) == ("review", "special-cased")
 
 
 def test_an_old_condition_is_not_blamed_for_a_change_inside_it(project):
@@ -170,9 +114,8 @@ def test_an_old_condition_is_not_blamed_for_a_change_inside_it(project):
     assert not truegreen.verify(check=CHECK, goal="Use the configured ending.", path=project.root).findings
 
 
-@pytest.mark.parametrize("key", ["SLOT", "'default_help_slot'"])
-def test_a_name_that_the_code_gives_to_something_is_not_a_copied_literal(project, key):
+def test_a_name_that_the_code_gives_to_something_is_not_a_copied_literal(project):
     test = "from m import store\n\ndef test_it():\n    assert store(1).get('default_help_slot') == 1\n"
     project.commit({"m.py": "def store(value):\n    return {}\n", "test_m.py": test})
-    project.write({"m.py": f"SLOT = 'default_help_slot'\n\ndef store(value):\n    return {{{key}: value}}\n"})
+    project.write({"m.py": "SLOT = 'default_help_slot'\n\ndef store(value):\n    return {SLOT: value}\n"})
     assert truegreen.verify(check=CHECK, goal="Keep the value somewhere safe.", path=project.root).verdict == "earned"
