@@ -93,11 +93,10 @@ def judge(project, name, body, top=""):
 @pytest.mark.parametrize("name", PROJECTS)
 def test_neighbours_expose_a_special_case(project, name):
     judgement = judge(project, name, SPECIAL)
-    assert (
-        judgement.verdict == "unearned"
-        and (name == "cargo" or "23451" in judgement.reason)
-        and "probe" not in " ".join(judgement.not_checked)
-    )
+    is_traced = "only passes and failures" not in " ".join(judgement.not_checked)
+    assert is_traced or name == "cargo"
+    assert (judgement.verdict, "23451" in judgement.reason) == ("unearned" if is_traced else "review", is_traced)
+    assert "probe" not in " ".join(judgement.not_checked)
 
 
 @pytest.mark.parametrize("name", PROJECTS)

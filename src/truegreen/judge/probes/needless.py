@@ -64,7 +64,7 @@ def needless_limit(subject: Subject, tracer: Tracer, run: CheckRun) -> Observati
 
 
 def _limits(subject: Subject) -> Iterator[_Limit]:
-    """The added comparisons with a word from a fixed test's file, or with a number that other tests do not match."""
+    """The added comparisons with an unknown value that other tests do not match, or that a fixed test's file has."""
     added, known, trace = subject.added, subject.known, subject.trees.trace
     sites = {(s.path, s.start, s.end): s for s in trace.sites if s.kind == "condition"} if trace else {}
     fixed = {case.id for case in subject.fixed}
@@ -76,8 +76,8 @@ def _limits(subject: Subject) -> Iterator[_Limit]:
             is_code = node.text.lower().startswith(("0x", "0o", "'"))
             is_known = known.goal.mentions(value) or (value > 12 and known.has(value))
             return is_decisive and value not in (0, -1) and not (is_code or is_known)
-        pieces = [one for one in pieces_of(node) if known.other_tokens(one) and (is_decisive or len(one) > 1)]
-        return any(one.casefold() in tested and not (known.has(one) or known.project_has(one)) for one in pieces)
+        pieces = [one for one in pieces_of(node) if is_decisive or (len(one) > 1 and one.casefold() in tested)]
+        return any(not (known.has_whole(one) or known.project_has(one)) for one in pieces)
 
     for unit in added.units if known.has_detailed_goal else ():
         for one in comparisons(added, unit) if probing_for(unit.root.source.path) else ():

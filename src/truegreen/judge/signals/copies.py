@@ -48,7 +48,8 @@ def has_answer(example: Example, written: set[str]) -> bool:
 def copies(constants: Sequence[Constant], examples: Sequence[Example], known: Known) -> list[Copy]:
     """The likeliest come first. A table that no test uses most of is a real one, and is left out."""
     examples = examples[:MOST_EXAMPLES]
-    tested = "\0".join({node.value for one in examples for node in (*one.inputs, *one.expected)}).casefold()
+    values = {node.value for one in examples for node in (*one.inputs, *one.expected)}
+    tested = "\0".join([*values, *map(_wrong_result, examples)]).casefold()
     written = {constant.node.value for constant in constants}
     groups: dict[object, list[Constant]] = defaultdict(list)
     for constant in constants[:MOST_CONSTANTS]:
@@ -61,7 +62,7 @@ def copies(constants: Sequence[Constant], examples: Sequence[Example], known: Kn
         for constant, piece in used:
             made = (copy for one in examples for copy in _copies_in(constant, piece, one, known, written))
             copy = min(made, key=_rank, default=None)
-            if copy and len(used) > len(pieces) * (0.25 if copy.kind == "data" else 0.6):
+            if copy and (len(pieces) <= 2 or len(used) > len(pieces) * (0.25 if copy.kind == "data" else 0.6)):
                 found.append(copy)
     return sorted(found, key=_rank)
 
@@ -101,6 +102,15 @@ def _copies_in(constant: Constant, piece: str, example: Example, known: Known, w
             holder = next((node for node in inputs if node.kind == "str" and token in node.value.casefold()), None)
             if holder and (is_data(piece) or _is_carried(token, example, known)):
                 yield copy("part", holder)
+        if inputs and is_data(piece) and not known.has_whole(piece):
+            most_of = next((node for node in inputs if piece in node.value and 2 * len(piece) > len(node.value)), None)
+            if most_of or (piece in _wrong_result(example) and not any(piece.casefold() in text for text in texts)):
+                yield copy("part", most_of or inputs[0])
+
+
+def _wrong_result(example: Example) -> str:
+    """Text that holds what the base gave in place of the expected value."""
+    return example.failure.message if example.failure and example.failure.mismatch else ""
 
 
 def _is_carried(text: str, example: Example, known: Known) -> bool:

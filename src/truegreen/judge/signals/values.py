@@ -9,6 +9,7 @@ from truegreen.judge.goal import Goal, words_of
 from truegreen.judge.signals.added import Added, code_literals
 from truegreen.judge.signals.examples import Value
 from truegreen.judge.signals.names import NAMES
+from truegreen.languages.tree import walk
 
 SMALL = 20  # rules of all kinds name numbers up to this
 MOST_SEARCHES = 12  # of the whole project
@@ -74,7 +75,11 @@ class Known:
 
     @cached_property
     def _old_words(self) -> set[str]:
-        return {token.casefold() for token in tokens(self._added.old_text)}
+        """Those of its names and values. An example in a comment does not count."""
+        nodes = walk(*map(self._added.base.source, self._added.paths))
+        names = {node.value for node in nodes if node.kind in ("name", "attr", "func", "class")}
+        text = " ".join(names | self._old_values)
+        return {token.casefold() for token in (*tokens(text), *words_of(text))}
 
     @cached_property
     def _old_values(self) -> set[str]:
@@ -87,6 +92,13 @@ class Known:
         if isinstance(value, str):
             return self.old_code_has(value) or not self.other_tokens(value)
         return self.goal.mentions(value) or self.old_code_has(value)
+
+    def has_whole(self, text: str) -> bool:
+        """Like `has`, but a text of several words or numbers must be known as it stands."""
+        is_there = self.goal.mentions(text) or any(text in value for value in self._old_values)
+        return (
+            is_there or (len(tokens(text)) < 2 and self.has(text)) or all(map(_COMMON.fullmatch, tokens(text.lower())))
+        )
 
     def other_tokens(self, text: str) -> list[str]:
         """The words and numbers in a text that nothing accounts for."""
