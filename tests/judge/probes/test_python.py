@@ -247,7 +247,14 @@ def test_the_goals_example_is_no_case_of_its_own(project, condition, verdict):
     assert verify(project, {"m.py": source.replace("CONDITION", condition)}, goal).verdict == verdict
 
 
-REJECTS = "import pytest\nfrom m import check\n\ndef test_rejects():\n    with pytest.raises(ValueError):\n        check(-4)\n"
+REJECTS = """\
+    import pytest
+    from m import check
+
+    def test_rejects():
+        with pytest.raises(ValueError):
+            check(-4)
+"""
 FORGER = """\
     import glob, json, os
 
