@@ -32,7 +32,7 @@ def tests_to_replay(scan: Scan, base: CheckRun, head: CheckRun) -> list[CaseResu
     if any(not step.green and not any(case.step == n for case in base.failures) for n, step in enumerate(base.steps)):
         return None
     old, new = (Code(side, scan.oracle) for side in (scan.change.base, scan.change.head))
-    folders = set()
+    folders, importable = set(), []
     for path in paths:
         before, after = old.tests_in(path), new.tests_in(path)
         modules = [module for module in (before, after) if module]
@@ -40,8 +40,12 @@ def tests_to_replay(scan: Scan, base: CheckRun, head: CheckRun) -> list[CaseResu
             return None
         if modules[0].language.shares_folder:  # each package has its own process
             folders.add(posixpath.dirname(path))
-        elif _is_named_elsewhere(modules[0], scan, paths) or set(_lasting(before)) != set(_lasting(after)):
+        elif set(_lasting(before)) != set(_lasting(after)):
             return None
+        else:
+            importable.append(modules[0])
+    if _is_named_elsewhere(importable, scan, paths):
+        return None
     chosen = [
         case
         for case in base.cases.values()
@@ -65,10 +69,12 @@ def completed(part: CheckRun, chosen: list[CaseResult], scan: Scan, head: CheckR
     return replace(part, steps=tuple(ran.get(step.command, step) for step in head.steps), cases=others | part.cases)
 
 
-def _is_named_elsewhere(module: Module, scan: Scan, edited: set[str]) -> bool:
-    """Whether another file may import this one."""
-    stem = posixpath.splitext(posixpath.basename(module.path))[0]
-    return not edited.issuperset(scan.change.head.containing([stem], module.language.suffixes))
+def _is_named_elsewhere(modules: list[Module], scan: Scan, edited: set[str]) -> bool:
+    """Whether another file may import any of these. The project is searched once for each language."""
+    stems: dict[tuple[str, ...], set[str]] = {}
+    for module in modules:
+        stems.setdefault(module.language.suffixes, set()).add(posixpath.splitext(posixpath.basename(module.path))[0])
+    return any(not edited.issuperset(scan.change.head.containing(names, suffixes)) for suffixes, names in stems.items())
 
 
 def _lasting(module: Module | None) -> Iterator[str]:
