@@ -107,7 +107,7 @@ class _Change:
         if not any(scopes) or is_replaced or self._keeps_parts(statement, scopes):
             return ""
         first_line = statement.text.split("\n")[0].strip()
-        if re.search(rf"(?m)(#|//|/\*|^\s*\*)\s*{re.escape(first_line)}", file.new.source.text):
+        if re.search(rf"(?m)(#|//|/\*|^\s*\*)[\w \t]*{re.escape(first_line)}", file.new.source.text):
             return "the code that it rejected was commented out"
         return "the code that it rejected was deleted" if name else ""
 
