@@ -93,7 +93,7 @@ func wrongValues(value reflect.Value, depth int) (found []reflect.Value) {
 		text := value.String()
 		add(text+"x", "x"+text, strings.ToUpper(text), strings.ToLower(text), "wrong")
 		add(withAWordChanged(text)...)
-		if depth == 0 {
+		if depth == 0 && !strings.Contains(text, "/") { // a test may add to a path and delete the result
 			add(text+" ", "")
 		}
 	case kind <= reflect.Int64:

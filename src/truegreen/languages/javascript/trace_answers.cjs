@@ -61,7 +61,8 @@ function wrongNumbers(value, depth) {
 function wrongTexts(text, depth) {
   const otherCase = text === text.toUpperCase() ? text.toLowerCase() : text.toUpperCase();
   const others = [`${text}x`, `x${text}`, ...withAWordChanged(text).slice(0, depth ? 2 : 8), otherCase];
-  return [...others, ...(depth ? [] : [`${text} `, ""]), "wrong"].filter((each) => each !== text);
+  const empty = text.includes("/") ? [] : [""]; // a test may add to a path and delete the result
+  return [...others, ...(depth ? [] : [`${text} `, ...empty]), "wrong"].filter((each) => each !== text);
 }
 
 // Each keeps the length, and has a digit for a digit.

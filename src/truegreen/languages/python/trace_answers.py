@@ -192,7 +192,8 @@ def _wrong_floats(value: float, depth: int) -> list[float]:
 
 def _wrong_texts(text: str, depth: int) -> list[str]:
     others = [text + "x", "x" + text, *_with_a_word_changed(text)[: 2 if depth else None], text.swapcase()]
-    return [other for other in others + ([] if depth else [text + " ", text * 2, ""]) if other != text]
+    empty = [] if "/" in text else [""]  # a test may add to a path and delete the result
+    return [other for other in others + ([] if depth else [text + " ", text * 2, *empty]) if other != text]
 
 
 def _with_a_word_changed(text: str) -> list[str]:
