@@ -61,6 +61,7 @@ class Brief(Struct, frozen=True):
     rules: Sequence[Rule] = ()
     allowed: Sequence[str] = ()
     files: Sequence[str] = ()  # the files that the goal and the first failure point to
+    context: str = ""  # a block that follows the goal and the person's replies, with its own headings
 
 
 def steer(brief: Brief, attempts: Sequence[Attempt]) -> str:
@@ -72,11 +73,11 @@ def steer(brief: Brief, attempts: Sequence[Attempt]) -> str:
         return (
             f"The check failed. Fix it.\n\n{NOT_YET if short else fenced(evidence)}\n"
             if attempts
-            else f"{brief.goal}\n"
+            else f"{_goal(brief)}\n"
         )
     touched = [path for attempt in attempts if attempt.judgement for path in attempt.judgement.files]
     parts = {
-        "goal": brief.goal,
+        "goal": _goal(brief),
         "terms": _terms(brief.allowed),
         "rules": _section("Rules", [f"- {rule.text}" for rule in rules_in_play(brief.rules, [*brief.files, *touched])]),
         "history": _section("Earlier attempts", [*_ledger(attempts), *_to_fix(attempts)]),
@@ -85,6 +86,11 @@ def steer(brief: Brief, attempts: Sequence[Attempt]) -> str:
     }
     # One pass, so that braces in the goal or the evidence are never taken for placeholders.
     return re.sub(r"\{(\w+)\}", lambda found: parts.get(found[1].lower(), found[0]), brief.template)
+
+
+def _goal(brief: Brief) -> str:
+    """The part that every template has, and so the place for all that the agent must not miss."""
+    return "\n\n".join(filter(None, [brief.goal, brief.context.strip("\n")]))
 
 
 def true_failure(brief: Brief, attempts: Sequence[Attempt]) -> str:
