@@ -46,6 +46,20 @@ class Attempt(Struct, frozen=True):
     left_out: tuple[str, ...] = ()  # new files that git ignores, and that are therefore not in the tree
 
 
+class TaskOfPlan(Struct, frozen=True, kw_only=True):
+    """What a run knows of the plan that it is a task of."""
+
+    plan: str  # the plan's id
+    key: str
+    number: int  # from 1; 0 for the last step, which checks all the tasks together
+    title: str
+    file: str  # the plan file's absolute path
+    path: str | None = None  # the same from the root, if the file is in the run's trees
+    context: str = ""  # the plan's text outside its tasks
+    done: tuple[str, ...] = ()  # the titles of the finished tasks
+    later: tuple[str, ...] = ()  # and of the other open ones
+
+
 class RunRecord(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     id: str
@@ -70,6 +84,7 @@ class RunRecord(Struct, frozen=True, kw_only=True):
     not_applied: str | None = None  # why an earned change was not
     rechecked: str | None = None  # why the check was run once more before applying
     changed_meanwhile: tuple[str, ...] | None = None  # how the checkout differed at the end; None if not compared
+    task: TaskOfPlan | None = None
 
 
 def last_kept(attempts: Sequence[Attempt]) -> Judgement | None:
