@@ -93,7 +93,6 @@ def _macro(call: Node, name: str, given: list[Node]) -> Sequence[Effect] | None:
         return related(_RELATIONS[name], first, second)
     if name in ("assert_abs_diff_eq!", "assert_relative_eq!", "assert_approx_eq!"):
         bound = [*given, NOTHING, NOTHING, NOTHING][2]
-        bound = bound.assigned if bound.kind == "assign" and bound.target.value == "epsilon" else bound
         return related("close", first, second, tolerance(call, bound or 1e-15))
     return other_matcher(name, first, given[1:]) if name.startswith(("assert", "prop_assert")) and first else None
 
