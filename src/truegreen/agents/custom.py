@@ -13,12 +13,11 @@ from truegreen.workspace.process import shell
 class CommandAgent:
     """A shell command. It reads the prompt on standard input, and its standard output is its final message."""
 
-    name = "the agent command"
-
-    def __init__(self, command: str) -> None:
+    def __init__(self, command: str, name: str = "the agent command") -> None:
         if not command.strip():
             raise UsageError("the agent command is empty: give --agent-cmd a shell command")
         self.command = command
+        self.name = name
 
     def work(self, task: Task) -> Reply:
         def on_line(line: str) -> None:
@@ -35,11 +34,11 @@ class CommandAgent:
                 on_line=on_line,
             )
         except OSError as error:
-            return Reply(failure=Failure("start", f"the agent command cannot start: {error}"))
+            return Reply(failure=Failure("start", f"{self.name} cannot start: {error}"))
         failed = finished.code != 0 and not finished.timed_out
         return Reply(
             message=finished.output.strip(),
-            failure=exit_failure("the agent command", finished) if failed else None,
+            failure=exit_failure(self.name, finished) if failed else None,
             timed_out=finished.timed_out,
         )
 

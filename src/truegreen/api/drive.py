@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from truegreen.agents import Agent
 from truegreen.agents.sandbox_access import AgentAccess
+from truegreen.agents.usage_limits import Limits
 from truegreen.api.deliver import conclude, deliver, users_trees
 from truegreen.api.result import RunResult, result_of
 from truegreen.core.deadline import OutOfTime
@@ -19,6 +20,7 @@ from truegreen.core.serialization import unpack
 from truegreen.core.text import count, listed
 from truegreen.evidence import evidence
 from truegreen.hooks import in_run
+from truegreen.judge.agent_choice import failover_for
 from truegreen.judge.baseline import require_start, stored
 from truegreen.judge.check_runner import time_left
 from truegreen.judge.confinement import describe
@@ -64,7 +66,7 @@ def drive(
 def _work(workspace: Workspace, log: RunLog, agent: Agent, others: SecondAgents) -> None:
     record, settings = log.record, log.record.settings
     log.emit("notice", f"run {record.id}; the check is {' and '.join(f'`{command}`' for command in settings.check)}")
-    judge = build_judge(workspace, _options(log, others))
+    judge = build_judge(workspace, _options(log, agent, others))
     copies = judge.context.copies
     log.emit("notice", describe(copies, agent))
     for other in filter(None, others):
@@ -74,20 +76,24 @@ def _work(workspace: Workspace, log: RunLog, agent: Agent, others: SecondAgents)
     try:
         if record.plan and settings.withhold and not record.plan.drawn:
             _withhold(judge.context, log)
-            judge = build_judge(workspace, _options(log, others))  # its base, and so its copies, lack those tests
+            judge = build_judge(
+                workspace, _options(log, agent, others)
+            )  # its base, and so its copies, lack those tests
         _loop_and_deliver(judge, log, agent)
     except OutOfTime:
         conclude(copies, log, out_of_time(log.attempts, settings))
 
 
-def _options(log: RunLog, others: SecondAgents) -> JudgeOptions:
+def _options(log: RunLog, agent: Agent, others: SecondAgents) -> JudgeOptions:
     record, settings = log.record, log.record.settings
+    limits = Limits(log.folder / "limits.json")
     account = Account(
         say=lambda doing: log.emit("check", doing),
         charge=log.charge,
         left=lambda: (settings.max_time - log.spent.seconds, settings.max_cost - (log.spent.cost or 0)),
         folder=lambda: log.folder_of(len(log.attempts)) if log.attempts else log.folder,
         say_waiting=lambda why: log.emit("wait", why),
+        failover=lambda one: failover_for(one, agent, others.fallback, limits),
     )
     return JudgeOptions(
         mode="loop",
@@ -115,7 +121,8 @@ def _loop_and_deliver(judge: Judge, log: RunLog, agent: Agent) -> None:
     context, record, settings = judge.context, log.record, log.record.settings
     before = context.options.base_run or _run_base(context, log)
     failure = "" if before.green else evidence(before, limit=settings.evidence_limit)
-    wanted = settings.rule or agent.name == "aider"  # finding the files searches the whole project
+    names = [one.name for one in (agent, context.options.agents.fallback) if one]
+    wanted = settings.rule or "aider" in names  # finding the files searches the whole project
     start = context.store.files(record.start)
     files = relevant_files(start, record.folder, record.goal, failure, before) if wanted else []
     brief = Brief(
@@ -129,7 +136,8 @@ def _loop_and_deliver(judge: Judge, log: RunLog, agent: Agent) -> None:
     )
     if not context.hidden.plan.ready:
         _prepare_hidden_tests(context, log)
-    outcome = loop(brief, Generator(agent, context.copies, log, files, in_run), _checking(judge, log), log)
+    generate = Generator(context.options.account.failover(agent), context.copies, log, files, in_run)
+    outcome = loop(brief, generate, _checking(judge, log), log)
     deliver(context.checker, log, outcome)
 
 

@@ -43,6 +43,7 @@ def run(
     agent_cmd: str | None = None,
     model: str | None = None,
     agent_args: Sequence[str] | None = None,
+    fallback: str | OwnAgent | None = None,
     attempts: int | None = None,
     timeout: float | None = None,
     check_timeout: float | None = None,
@@ -83,7 +84,7 @@ def run(
     if agent is not None and agent_cmd is not None:
         raise UsageError("give either an agent or an agent command, not both")
     repo = Repo.find(path)
-    commit, given = repo.commit(), GivenAgents(examiner, reviewer, challenger)
+    commit, given = repo.commit(), GivenAgents(examiner, reviewer, challenger, fallback)
     with Workspace(repo) as workspace:
         start = workspace.store.run_start()
         settings, folder = resolve_settings(
@@ -152,6 +153,7 @@ def resume(
     examiner: OwnAgent | None = None,
     reviewer: OwnAgent | None = None,
     challenger: OwnAgent | None = None,
+    fallback: OwnAgent | None = None,
     attempts: int | None = None,
     holdout_limit: int | None = None,
     max_time: float | None = None,
@@ -166,7 +168,7 @@ def resume(
     budgets = {"attempts": attempts, "max_time": max_time, "max_cost": max_cost, "holdout_limit": holdout_limit}
     with holding(run_id := find_run(run_id, path).id):
         log = RunLog(index.find_run(run_id), on_event or ignore)
-        return _resume(log, agent, GivenAgents(examiner, reviewer, challenger), budgets)
+        return _resume(log, agent, GivenAgents(examiner, reviewer, challenger, fallback), budgets)
 
 
 def _resume(log: RunLog, agent: OwnAgent | None, given: GivenAgents, budgets: Mapping[str, object]) -> RunResult:

@@ -24,6 +24,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--agent-arg", action="append", dest="agent_args", metavar="ARG", help="as in --agent-arg=--verbose; repeatable"
     )
+    parser.add_argument(
+        "--fallback", metavar="AGENT", help="takes over during a usage limit; an agent's name or a shell command"
+    )
     parser.add_argument("--timeout", type=float, metavar="SECONDS", help="for one call of the agent (1800)")
     options.add_budgets(parser)
     options.add_challenge(parser, "the --agent")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from truegreen.agents import NAMES, Agent, CallableAgent, CommandAgent, Reply, Task
 from truegreen.agents.find import named_agent
 from truegreen.agents.program import Program
+from truegreen.agents.usage_limits import Failover, Limits
 from truegreen.core.errors import AgentError, UsageError
 from truegreen.judge.second_agents import SecondAgents
 from truegreen.settings import Settings
@@ -25,6 +26,7 @@ class GivenAgents(NamedTuple):
     examiner: str | OwnAgent | None = None
     reviewer: str | OwnAgent | None = None
     challenger: str | OwnAgent | None = None
+    fallback: str | OwnAgent | None = None
 
     def as_settings(self) -> dict[str, str | None]:
         return {role: named(agent) for role, agent in self._asdict().items()}
@@ -42,7 +44,32 @@ def second_agents_for(settings: Settings, given: GivenAgents, worker: Agent | No
         challenger_for(settings, given.challenger, worker)
         if settings.challenge and settings.challenge_rounds
         else None,
+        _fallback(settings, given.fallback) if worker else None,
     )
+
+
+def _fallback(settings: Settings, given: str | OwnAgent | None) -> Agent | None:
+    """It gets neither `model` nor `agent_args`, which are for the first agent. An empty one turns the setting off."""
+    agent = _agent("fallback", (settings.fallback if given is None else given) or None)
+    if isinstance(agent, CommandAgent):
+        if not settings.setup:
+            _require_program("fallback", agent.command)
+        return CommandAgent(agent.command, "the fallback command")
+    return agent
+
+
+def failover_for(agent: Agent, worker: Agent, fallback: Agent | None, limits: Limits) -> Failover:
+    """The fallback stands in for the worker, also where that is its own challenger."""
+    if _identity(agent) != _identity(worker):
+        return Failover(agent)
+    same_limit = getattr(agent, "model", None) == getattr(worker, "model", None)
+    return Failover(agent, fallback, limits, "agent" if same_limit else "challenger")
+
+
+def _identity(agent: Agent) -> object:
+    if isinstance(agent, CommandAgent | CallableAgent):
+        return agent.command if isinstance(agent, CommandAgent) else agent.fn
+    return type(agent) if isinstance(agent, Program) else agent
 
 
 def named(agent: str | OwnAgent | None) -> str | None:
@@ -68,11 +95,11 @@ def challenger_for(
     if settings.challenger_model and (isinstance(agent, CommandAgent | CallableAgent) or (worker and not agent)):
         raise UsageError("--challenger-model goes with the name of an agent, as in --challenger codex")
     if isinstance(agent, CommandAgent) and not settings.setup:  # `setup` may install the program
-        _require_program(agent.command)
+        _require_program("challenger", agent.command)
     return agent
 
 
-def _require_program(command: str) -> None:
+def _require_program(role: str, command: str) -> None:
     """Refuse a command whose first word the shell does not know, before any work is paid for."""
     first = re.match(r"\s*(?:\w+=[\w./:-]*\s+)*(\w[\w.-]*|/[\w./-]+)(?=\s+[^\s(]|\s*\Z)", command)
     if not first or "PATH=" in first[0] or shutil.which(first[1]):
@@ -80,7 +107,7 @@ def _require_program(command: str) -> None:
     asked = subprocess.run(shell(f"command -v {first[1]}"), stdin=subprocess.DEVNULL, capture_output=True, check=False)
     if asked.returncode != 0:  # nor is it a keyword or a built-in command
         raise UsageError(
-            f"the challenger cannot be used: there is no program `{first[1]}`; correct the command, or install it"
+            f"the {role} cannot be used: there is no program `{first[1]}`; correct the command, or install it"
         )
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import itertools
 import math
 import os
 from collections.abc import Callable
@@ -16,7 +15,7 @@ from msgspec.structs import replace
 
 from truegreen.agents import Agent, Reply, Task
 from truegreen.agents.sandbox_access import AgentAccess
-from truegreen.agents.usage_limits import LimitTooLong, wait_out
+from truegreen.agents.usage_limits import Failover, LimitTooLong
 from truegreen.core.quoting import plain
 from truegreen.core.serialization import pack, unpack
 from truegreen.core.text import clip
@@ -30,6 +29,7 @@ class SecondAgents(NamedTuple):
     examiner: Agent | None = None
     reviewer: Agent | None = None
     challenger: Agent | None = None
+    fallback: Agent | None = None  # works in place of the worker during a usage limit
 
 
 class NoAnswer(Exception):
@@ -44,6 +44,7 @@ class Account(NamedTuple):
     left: Callable[[], tuple[float, float]] = lambda: (math.inf, math.inf)  # seconds and dollars
     folder: Callable[[], Path | None] = lambda: None  # for its prompt and its output
     say_waiting: Callable[[str], None] = lambda why: None
+    failover: Callable[[Agent], Failover] = Failover  # who works in this agent's place during a usage limit
 
 
 class _Work(msgspec.Struct, frozen=True):
@@ -83,15 +84,16 @@ class SecondAgentCaller:
 
     def call(self, agent: Agent, role: str, prompt: str, tree: str, *, waits: bool = False) -> Reply:
         """Have `agent` work in a copy of `tree`, after any usage limit if it `waits`. Raises NoAnswer if it fails."""
-        reply = self._call_once(agent, role, prompt, tree)
-        for earlier_waits in itertools.count():
-            if not (waits and reply.failure and reply.failure.kind == "limit"):
-                break
-            try:
-                wait_out(reply.failure, earlier_waits, self._account.left()[0], self._account.say_waiting)
-            except LimitTooLong as limit:
-                raise NoAnswer(f"could not work: {limit}") from None
-            reply = self._call_once(agent, role, prompt, tree)
+        account = self._account
+        failover = account.failover(agent) if waits else Failover(agent)
+        try:
+            reply = self._call_once(failover.choose(), role, prompt, tree)
+            while waits and failover.retries(
+                failover.failure_of(reply), worked=False, seconds_left=account.left()[0], say=account.say_waiting
+            ):
+                reply = self._call_once(failover.choose(), role, prompt, tree)
+        except LimitTooLong as limit:
+            raise NoAnswer(f"could not work: {limit}") from None
         if reply.failure:
             raise NoAnswer(f"could not work ({reply.failure.kind}): {quoted(reply.failure.message)}")
         if reply.timed_out:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from truegreen.agents import Agent, Reply, Task
 from truegreen.agents.sandbox_access import AgentAccess
-from truegreen.agents.usage_limits import wait_out
+from truegreen.agents.usage_limits import Failover
 from truegreen.core.errors import AgentError, TruegreenError
 from truegreen.core.text import clip
 from truegreen.evidence import scrub
@@ -41,8 +41,8 @@ class Gate(Protocol):
 
 
 class Generator:
-    def __init__(self, agent: Agent, context: RunContext, log: RunLog, files: Sequence[str], gate: Gate) -> None:
-        self._agent = agent
+    def __init__(self, agents: Failover, context: RunContext, log: RunLog, files: Sequence[str], gate: Gate) -> None:
+        self._agents = agents
         self._context = context
         self._log = log
         self._files = files
@@ -50,6 +50,7 @@ class Generator:
         self._copy = context.acquire_copy("agent")
         self._store = context.store
         self._set_up: set[str] = set()  # the ignored files that `setup` made
+        self._costless: set[str] = set()  # the agents that are known to report no cost
 
     def __call__(self, prompt: str, *, start: str) -> None:
         """Make one attempt from the tree `start`, with the counterexamples so far in it, and record it."""
@@ -63,20 +64,8 @@ class Generator:
     def _attempt(self, prompt: str, start: str) -> None:
         number = len(self._log.attempts) + 1
         self._log.begin(number, prompt)
-        began, tree, waits = time.monotonic(), start, 0
-        while True:
-            reply, tree = self._call(prompt, number, start, tree)
-            failure = reply.failure
-            has_something = tree != start or blocked_reason(reply.message, prompt)
-            if not failure or (failure.kind == "crash" and has_something):
-                break
-            self._log.save_unfinished(number, self._store.patch(start, tree))
-            self._copy.mark_saved()
-            if failure.kind != "limit":
-                raise AgentError(f"{self._agent.name} could not work ({failure.kind}): {_safe(failure.message)}")
-            seconds_left = self._log.record.settings.max_time - self._log.spent.seconds
-            wait_out(failure, waits, seconds_left, lambda why: self._log.emit("wait", why))
-            waits += 1
+        began = time.monotonic()
+        reply, tree, names = self._work(prompt, number, start)
         attempt = Attempt(
             number=number,
             start=start,
@@ -86,31 +75,57 @@ class Generator:
             seconds=time.monotonic() - began,
             blocked=blocked_reason(reply.message, prompt),
             left_out=tuple(path for path in self._new_ignored() if path not in self._set_up)[:MOST_NAMED],
+            agents=names,
         )
         self._log.generated(replace(attempt, reply=_bounded(reply)), self._store.patch(self._log.record.start, tree))
         self._copy.mark_saved()
 
-    def _call(self, prompt: str, number: int, start: str, tree: str) -> tuple[Reply, str]:
-        self._log.emit("generate", f"{self._agent.name} is working")
+    def _work(self, prompt: str, number: int, start: str) -> tuple[Reply, str, tuple[str, ...]]:
+        """The last reply, the tree, and who made it. After a usage limit, the next call gets the work so far."""
+        tree, names = start, []
+        while True:
+            agent, before = self._agents.choose(), tree
+            reply, tree = self._call(agent, prompt, number, start, before)
+            failure, blocked = self._agents.failure_of(reply), bool(blocked_reason(reply.message, prompt))
+            unfinished = failure if failure and not (failure.kind == "crash" and (tree != start or blocked)) else None
+            if unfinished:
+                self._log.save_unfinished(number, self._store.patch(start, tree))
+                self._copy.mark_saved()
+            again = self._agents.retries(
+                failure,
+                worked=tree != before or blocked,
+                seconds_left=self._log.record.settings.max_time - self._log.spent.seconds,
+                say=lambda why: self._log.emit("wait", why),
+            )
+            names += [agent.name] if tree != before or not again else []
+            if again:
+                continue
+            if unfinished:
+                raise AgentError(f"{agent.name} could not work ({unfinished.kind}): {_safe(unfinished.message)}")
+            return reply, tree, tuple(dict.fromkeys(names))
+
+    def _call(self, agent: Agent, prompt: str, number: int, start: str, tree: str) -> tuple[Reply, str]:
+        self._log.emit("generate", f"{agent.name} is working")
         try:
-            site = self._context.prepare(self._copy, tree, agent=AgentAccess(self._agent))
+            site = self._context.prepare(self._copy, tree, agent=AgentAccess(agent))
         except SetupError:
             time_left(self._context)
             raise
         self._set_up = set(self._new_ignored() if self._context.settings.setup else ())
         task = self._task(prompt, number, site)
         record, folder = self._log.record, self._context.folder
-        gate = self._gate.prepare(self._agent, task.scratch, self._copy.root, folder, record.settings, record.goal)
+        gate = self._gate.prepare(agent, task.scratch, self._copy.root, folder, record.settings, record.goal)
         self._copy.mark_unsaved(start, self._log.unfinished(number))
         known = len(self._context.sandbox.refusals)
-        reply = self._agent.work(replace(task, gate=gate))
+        reply = agent.work(replace(task, gate=gate))
         self._log.charge(reply)
         for notice in self._gate.notices(task.scratch, reply) if gate else ():
             self._log.emit("notice", _safe(notice))
         if refused := list(self._context.sandbox.refusals)[known:]:
             self._log.emit("notice", f"the sealed network refused {_safe(', '.join(refused))}; see --allow-host")
-        if number == 1 and reply.cost is None and reply.input_tokens is not None:
-            self._log.emit("notice", f"{self._agent.name} reports no cost, so only attempts and time bound this run")
+        if reply.cost is None and reply.input_tokens is not None and agent.name not in self._costless:
+            self._costless.add(agent.name)
+            self._log.emit("notice", f"{agent.name} reports no cost, so only attempts and time bound this run")
         return reply, self._copy.snapshot()
 
     def _new_ignored(self) -> list[str]:

@@ -44,6 +44,7 @@ class Attempt(Struct, frozen=True):
     blocked: str | None = None
     judgement: Judgement | None = None
     left_out: tuple[str, ...] = ()  # new files that git ignores, and that are therefore not in the tree
+    agents: tuple[str, ...] = ()  # who made it, in order: the run's agent, its fallback, or both
 
 
 class TaskOfPlan(Struct, frozen=True, kw_only=True):
@@ -95,3 +96,8 @@ def last_kept(attempts: Sequence[Attempt]) -> Judgement | None:
 def counterexamples_of(attempts: Sequence[Attempt]) -> tuple[Counterexample, ...]:
     """The counterexamples that have joined the check."""
     return kept.counterexamples if (kept := last_kept(attempts)) else ()
+
+
+def agents_of(record: RunRecord, attempts: Sequence[Attempt]) -> list[str]:
+    """The names of the agents that made the attempts."""
+    return list(dict.fromkeys(name for one in attempts for name in one.agents or (record.agent,))) or [record.agent]

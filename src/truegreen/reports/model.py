@@ -13,7 +13,7 @@ from truegreen.judge.judgement import MOST_ROWS, Judgement, challenge_totals
 from truegreen.masking import Masker
 from truegreen.records import index
 from truegreen.records.log import RunLog
-from truegreen.records.model import Attempt, RunRecord
+from truegreen.records.model import Attempt, RunRecord, agents_of
 from truegreen.records.verifications import Verification
 from truegreen.reports.diff import Line, files_of, lines_of
 from truegreen.reports.formatting import challenge_spending
@@ -84,7 +84,8 @@ def _of_run(log: RunLog) -> Report:
         prompt = _read(log.folder_of(number) / "prompt.txt").decode(errors="replace")
         steps.insert(0, Step(number, attempt.judgement, diff, attempt, prompt, plain(attempt.reply.message)))
     aside = sum(bool(step.judgement and step.judgement.set_aside) for step in steps)
-    facts = {"Attempts": f"{len(steps)}" + (f" ({aside} set aside)" if aside else ""), "Agent": record.agent}
+    agents = agents_of(record, log.attempts)
+    facts = {"Attempts": f"{len(steps)}" + (f" ({aside} set aside)" if aside else ""), "Agent": ", ".join(agents)}
     facts |= {"Time": duration(spent.seconds), "Cost": _dollars(spent.cost)}
     if spent.input_tokens is not None:
         facts["Tokens"] = f"{spent.input_tokens:,} in, {spent.output_tokens or 0:,} out"

@@ -6,6 +6,7 @@ from truegreen.api.result import RunResult
 from truegreen.core.text import count, duration, listed
 from truegreen.core.verdict import Verdict
 from truegreen.records.log import RunLog
+from truegreen.records.model import agents_of
 from truegreen.reports.formatting import challenge_spending
 from truegreen.reports.terminal import Terminal, headline, show_evidence
 
@@ -67,9 +68,9 @@ def show_history(terminal: Terminal, log: RunLog, state: str, only: int | None) 
             continue
         judgement, cost = attempt.judgement, "" if attempt.reply.cost is None else f", ${attempt.reply.cost:.2f}"
         changed = listed(list(attempt.files)) or "nothing"
-        terminal.line(
-            (f"\nAttempt {attempt.number}", "bold"), f" ({duration(attempt.seconds)}{cost}) changed {changed}"
-        )
+        by = f"{', then '.join(attempt.agents)}; " if agents_of(record, log.attempts) != [record.agent] else ""
+        facts = f"{by}{duration(attempt.seconds)}{cost}"
+        terminal.line((f"\nAttempt {attempt.number}", "bold"), f" ({facts}) changed {changed}")
         terminal.block("\n".join(f"> {line}" for line in attempt.reply.message.splitlines()[-6:]), indent=2)
         if judgement:
             headline(terminal, judgement.verdict, judgement.reason, judgement.findings)

@@ -36,6 +36,7 @@ class Settings(Struct, frozen=True):
     agent_cmd: str | None = None
     model: str | None = None
     agent_args: tuple[str, ...] = ()
+    fallback: str | None = None  # an agent's name or a shell command
     attempts: Annotated[int, Meta(ge=1)] = 5
     timeout: Seconds = 1800
     max_time: Seconds = 8 * 3600
