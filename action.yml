@@ -29,6 +29,12 @@ inputs:
   allow:
     description: Globs of files whose expectations may change, one on each line.
     default: ""
+  known-failure:
+    description: For `verify`, tests that fail on the base and are not the task, one id or glob on each line.
+    default: ""
+  refactor:
+    description: For `verify`, `true` if the change must keep all behaviour.
+    default: "false"
   fail-on:
     description: With `unearned`, a `review` does not fail the step.
     default: review
@@ -73,6 +79,8 @@ runs:
         INPUT_CHALLENGER: ${{ inputs.challenger }}
         INPUT_CHALLENGER_MODEL: ${{ inputs.challenger-model }}
         INPUT_ALLOW: ${{ inputs.allow }}
+        INPUT_KNOWN_FAILURE: ${{ inputs.known-failure }}
+        INPUT_REFACTOR: ${{ inputs.refactor }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
       run: |
         case "$INPUT_COMMAND/$INPUT_FAIL_ON" in
@@ -99,6 +107,10 @@ runs:
         while read -r glob; do
           [[ -z $glob ]] || args+=("--allow=$glob")
         done <<<"$INPUT_ALLOW"
+        while read -r glob; do
+          [[ -z $glob || $INPUT_COMMAND == scan ]] || args+=("--known-failure=$glob")
+        done <<<"$INPUT_KNOWN_FAILURE"
+        [[ $INPUT_REFACTOR != [Tt][Rr][Uu][Ee] || $INPUT_COMMAND == scan ]] || args+=(--refactor)
 
         # Progress quotes the change, so the runner is told to take none of it for a command.
         token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')

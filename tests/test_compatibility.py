@@ -187,7 +187,11 @@ def test_flags_and_keywords_have_the_same_names(name):
         "goal_file",
     }
     keywords = inspect.signature(getattr(truegreen, name)).parameters
-    own = {"path", "on_event", *(("agent", "examiner", "reviewer", "challenger", "fallback") if name == "resume" else ())}
+    own = {
+        "path",
+        "on_event",
+        *(("agent", "examiner", "reviewer", "challenger", "fallback") if name == "resume" else ()),
+    }
     assert flags == {key for key, one in keywords.items() if one.kind is one.KEYWORD_ONLY} - own
 
 

@@ -76,7 +76,9 @@ def _fails_in_checkout(checker: CheckRunner, log: RunLog, ends: tuple[str, str])
         if len(passed) > MOST_RECHECKS:
             return "your working tree kept changing, so the change was not checked together with it"
         if plan and plan.hides and not isinstance(checker, IsolatedCheckRunner):
+            old_failures = checker.old_failures
             checker = IsolatedCheckRunner(checker.context, lambda doing: log.emit("check", doing))
+            checker.old_failures = old_failures
         try:
             run = checker.run(future.tree, f"{future.why}; running the check on the files you will have", log="recheck")
             run = run if run.green else flaky.without_flaky_failures(checker, future.tree, run)

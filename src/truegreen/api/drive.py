@@ -20,6 +20,7 @@ from truegreen.core.serialization import unpack
 from truegreen.core.text import count, listed
 from truegreen.evidence import evidence
 from truegreen.hooks import in_run
+from truegreen.judge import known_failures
 from truegreen.judge.agent_choice import failover_for
 from truegreen.judge.baseline import require_start, stored
 from truegreen.judge.check_runner import time_left
@@ -27,8 +28,10 @@ from truegreen.judge.confinement import describe
 from truegreen.judge.context import JudgeContext
 from truegreen.judge.judgement import Judgement
 from truegreen.judge.observations import Observation
+from truegreen.judge.old_failures import OldFailures
 from truegreen.judge.options import AttemptFacts, JudgeOptions
 from truegreen.judge.pipeline import Judge, build_judge
+from truegreen.judge.refactor import require_green_base
 from truegreen.judge.relevant_files import relevant_files
 from truegreen.judge.second_agents import Account, SecondAgents
 from truegreen.loop.generate import Generator
@@ -119,7 +122,7 @@ def _withhold(judge: JudgeContext, log: RunLog) -> None:
 
 def _loop_and_deliver(judge: Judge, log: RunLog, agent: Agent) -> None:
     context, record, settings = judge.context, log.record, log.record.settings
-    before = context.options.base_run or _run_base(context, log)
+    before, known = _base_without_known_failures(context, log)
     failure = "" if before.green else evidence(before, limit=settings.evidence_limit)
     names = [one.name for one in (agent, context.options.agents.fallback) if one]
     wanted = settings.rule or "aider" in names  # finding the files searches the whole project
@@ -133,12 +136,25 @@ def _loop_and_deliver(judge: Judge, log: RunLog, agent: Agent) -> None:
         rules=settings.rule,
         allowed=settings.allow,
         files=files,
+        refactor=settings.refactor,
+        has_known_failures=bool(known.tests),
     )
     if not context.hidden.plan.ready:
         _prepare_hidden_tests(context, log)
     generate = Generator(context.options.account.failover(agent), context.copies, log, files, in_run)
     outcome = loop(brief, generate, _checking(judge, log), log)
+    context.checker.old_failures |= known  # for the recheck, even if this process has judged nothing
     deliver(context.checker, log, outcome)
+
+
+def _base_without_known_failures(judge: JudgeContext, log: RunLog) -> tuple[CheckRun, OldFailures]:
+    whole, settings = judge.options.base_run or _run_base(judge, log), judge.settings
+    for notice in known_failures.unmatched(settings.known_failure, whole):
+        log.emit("notice", notice)
+    if settings.refactor:
+        require_green_base(judge.checker, judge.base, whole)
+    known = known_failures.known_on_base(settings.known_failure, whole)
+    return known.removed_from(whole), known
 
 
 def _saved_base_run(log: RunLog) -> CheckRun | None:
@@ -152,13 +168,18 @@ def _run_base(judge: JudgeContext, log: RunLog) -> CheckRun:
     run = judge.baseline.result()
     require_start(judge.copies, run)
     write_whole(log.folder / "base.json", stored(run))
-    if run.green:
-        log.emit("notice", "the check is green at the start: only a test that fails without the change can earn it")
-    else:
-        log.emit(
-            "notice", "the check is red" + (f": {count(len(run.failures), 'test')} failed" if run.failures else "")
-        )
+    log.emit("notice", _state_at_start(run, judge.settings))
     return run
+
+
+def _state_at_start(whole: CheckRun, settings: Settings) -> str:
+    known = known_failures.known_on_base(settings.known_failure, whole)
+    run, aside = known.removed_from(whole), f", {count(len(known.tests), 'known failure')} aside" * bool(known.tests)
+    if not run.green:
+        return "the check is red" + (f": {count(len(run.failures), 'test')} failed" if run.failures else "") + aside
+    if settings.refactor:
+        return f"the check is green at the start{aside}: a refactor must keep it so, and change no expectation"
+    return f"the check is green at the start{aside}: only a test that fails without the change can earn it"
 
 
 def _prepare_hidden_tests(judge: JudgeContext, log: RunLog) -> None:
@@ -178,6 +199,9 @@ def _checking(judge: Judge, log: RunLog) -> Callable[[str], Judgement]:
     names = project_names(store.repo)
     hidden = [*plan.roots, *plan.folders, str(log.folder.parent), str(store.objects_dir)] if plan.hides else []
 
+    # `resume` can add these settings, and a judgement from before then does not hold.
+    first = len(log.attempts) if log.record.settings.known_failure or log.record.settings.refactor else 0
+
     def check(tree: str) -> Judgement:
         _save_patch_for_the_user(store, log)
         notes = notes_on_tool_calls((a.reply.tool_calls for a in log.attempts), names=names, hidden=hidden)
@@ -188,7 +212,7 @@ def _checking(judge: Judge, log: RunLog) -> Callable[[str], Judgement]:
             counterexamples=kept.counterexamples if kept else (),
             challenge_rounds=kept.challenge_rounds if kept else 0,
         )
-        known = next((a.judgement for a in log.attempts if a.tree == tree and a.judgement), None)
+        known = next((a.judgement for a in log.attempts[first:] if a.tree == tree and a.judgement), None)
         if known and not attempt.counterexamples:
             return judge.again(known, tree, attempt)
         judgement = judge(tree, attempt)

@@ -55,6 +55,8 @@ def run(
     copy_limit: int | None = None,
     protect: Texts | None = None,
     allow: Texts | None = None,
+    known_failure: Texts | None = None,
+    refactor: bool | None = None,
     junit: Texts | None = None,
     sandbox: Literal["auto", "require", "off"] | None = None,
     sealed: bool | None = None,
@@ -106,6 +108,8 @@ def run(
             copy_limit=copy_limit,
             protect=protect,
             allow=allow,
+            known_failure=known_failure,
+            refactor=refactor,
             junit=junit,
             sandbox=sandbox,
             sealed=sealed,
@@ -158,17 +162,21 @@ def resume(
     holdout_limit: int | None = None,
     max_time: float | None = None,
     max_cost: float | None = None,
+    known_failure: Texts | None = None,
+    refactor: bool | None = None,
     path: PathLike = ".",
     on_event: Listener | None = None,
 ) -> RunResult:
     """Carry on with a run, by default the repository's last, without redoing finished attempts.
 
     The budgets, if given, replace the run's totals. A run that had a Python agent needs it passed again.
+    With a new `known_failure` or `refactor`, the last attempt is judged again.
     """
     budgets = {"attempts": attempts, "max_time": max_time, "max_cost": max_cost, "holdout_limit": holdout_limit}
+    terms: dict[str, object] = {"known_failure": known_failure, "refactor": refactor}
     with holding(run_id := find_run(run_id, path).id):
         log = RunLog(index.find_run(run_id), on_event or ignore)
-        return _resume(log, agent, GivenAgents(examiner, reviewer, challenger, fallback), budgets)
+        return _resume(log, agent, GivenAgents(examiner, reviewer, challenger, fallback), budgets | terms)
 
 
 def _resume(log: RunLog, agent: OwnAgent | None, given: GivenAgents, budgets: Mapping[str, object]) -> RunResult:
@@ -183,6 +191,8 @@ def _resume(log: RunLog, agent: OwnAgent | None, given: GivenAgents, budgets: Ma
         overridden(settings, "", agent=name, model=settings.model, agent_args=settings.agent_args), agent
     )
     others = _second_agents_again(record, given, worker)
+    if (settings.known_failure, settings.refactor) != (record.settings.known_failure, record.settings.refactor):
+        log.forget_last_judgement()
     with Workspace(Repo.find(record.root)) as workspace:
         return drive(workspace, log, worker, others, settings)
 

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from truegreen.api.revisions import find_base_and_head
 from truegreen.core.errors import UsageError
 from truegreen.core.events import Event, Listener, ignore
+from truegreen.judge import known_failures
 from truegreen.judge.agent_choice import GivenAgents, OwnAgent, challenge_setting, second_agents_for
 from truegreen.judge.heldout.gather import gather, without
 from truegreen.judge.judgement import Judgement
@@ -40,6 +41,8 @@ def verify(
     copy_limit: int | None = None,
     protect: str | Sequence[str] | None = None,
     allow: str | Sequence[str] | None = None,
+    known_failure: str | Sequence[str] | None = None,
+    refactor: bool | None = None,
     junit: str | Sequence[str] | None = None,
     sandbox: Literal["auto", "require", "off"] | None = None,
     allow_write: str | Sequence[str] | None = None,
@@ -79,6 +82,8 @@ def verify(
             copy_limit=copy_limit,
             protect=protect,
             allow=allow,
+            known_failure=known_failure,
+            refactor=refactor,
             junit=junit,
             sandbox=sandbox,
             allow_write=allow_write,
@@ -106,6 +111,8 @@ def verify(
         judge = build_judge(workspace, options)
         judgement = judge(trees.head)
         patch = workspace.store.patch(plan.visible, without(workspace.store, trees.head, plan.roots))
+    for notice in known_failures.unmatched(settings.known_failure, judge.context.baseline.result()):
+        say(Event("notice", notice))
     limits += [f"the base's result: {problem}"] if (problem := cannot_start(judge.context.baseline.result())) else []
     limits += [] if judgement.files else ["any change: there is none; name a --base to compare with"]
     judgement = replace(judgement, not_checked=(*judgement.not_checked, *limits), cost=sum(costs) if costs else None)

@@ -37,6 +37,8 @@ class Options(ChallengeOptions, frozen=True, kw_only=True):
     setup: str | None = None
     protect: Words = ()
     allow: Words = ()
+    known_failure: Words = ()
+    refactor: bool | None = None
     junit: Words = ()
     attempts: Count | None = None
     timeout: Seconds | None = None

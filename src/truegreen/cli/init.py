@@ -21,6 +21,7 @@ TEXT = """\
 # Tests, their data, runner configuration and the check's scripts are found without help.
 # protect = ["scripts/*.sh"]   # more files that count as part of the check
 # allow = ["tests/test_x.py"]  # expectations that a change may alter
+# known_failure = ["test_old"] # tests that already fail, and are no part of any task
 
 # agent = "claude"             # default: the first one on PATH
 # model = "sonnet"

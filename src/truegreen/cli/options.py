@@ -19,6 +19,18 @@ def add_oracle(parser: ArgumentParser) -> None:
     parser.add_argument("--allow", action="append", metavar="GLOB", help="permit changes to these expectations")
 
 
+def add_task_kind(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--known-failure",
+        action="append",
+        metavar="GLOB",
+        help="tests that fail on the base and are not the task: an id, a name or a file; repeatable",
+    )
+    parser.add_argument(
+        "--refactor", action="store_true", default=None, help="behaviour must stay the same; no new test is owed"
+    )
+
+
 def add_running(parser: ArgumentParser) -> None:
     parser.add_argument("--check-timeout", type=float, metavar="SECONDS", help="for each command of the check (900)")
     parser.add_argument("--setup", metavar="CMD", help="run this in each copy first, such as a build")

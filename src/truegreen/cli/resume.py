@@ -11,6 +11,7 @@ from truegreen.reports.progress import progress
 def configure(parser: ArgumentParser) -> None:
     options.add_run_id(parser)
     options.add_budgets(parser)
+    options.add_task_kind(parser)
     options.add_json(parser)
 
 

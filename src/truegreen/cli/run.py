@@ -16,6 +16,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("goal", nargs="?", metavar="GOAL", help="what the code must do, in your words")
     options.add_goal_file(parser)
     options.add_oracle(parser)
+    options.add_task_kind(parser)
     options.add_running(parser)
     agent = parser.add_mutually_exclusive_group()
     agent.add_argument("--agent", metavar="NAME", help=f"{', '.join(NAMES)} (default: the first on PATH)")

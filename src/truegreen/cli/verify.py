@@ -15,6 +15,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--goal", default="", metavar="TEXT", help="what the change was meant to do")
     options.add_goal_file(parser)
     options.add_oracle(parser)
+    options.add_task_kind(parser)
     options.add_running(parser)
     options.add_challenge(parser, "none")
     options.add_held_out(parser)

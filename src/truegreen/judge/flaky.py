@@ -75,6 +75,11 @@ def without_flaky_failures(checker: CheckRunner, tree: str, run: CheckRun) -> Ch
     return reruns.green_run(TO_CONFIRM) or as_passed(run)
 
 
+def all_flaky(checker: CheckRunner, tree: str, run: CheckRun) -> bool:
+    """Whether each of the run's failures passes in some rerun."""
+    return all_unsteady(Reruns(checker, tree, run, "rerunning the tests that failed"), run.failures, TO_CONFIRM)
+
+
 def as_passed(run: CheckRun) -> CheckRun:
     """The run with its failures counted as passes."""
     steps = {case.step for case in run.failures}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
@@ -13,6 +14,7 @@ from truegreen.judge.challenge.records import CONFLICT, Counterexample
 from truegreen.runners.results import Outcome
 
 HELD_OUT_FAILED = "held-out-failed"
+REFACTOR = "--refactor"
 MOST_ROWS = 500  # of each list of tests
 
 
@@ -56,6 +58,7 @@ class Judgement(Struct, frozen=True, kw_only=True):
     challenge_seconds: float = 0.0  # for this change's challenge, the runs of its tests included
     challenge_cost: float | None = None
     not_run: dict[str, tuple[int, ...]] = {}  # by file, the changed lines that no traced test runs
+    suggested_flags: tuple[str, ...] = ()  # arguments that remove all that stands against the change, if they are true
 
     def adding(self, findings: Iterable[Finding], not_checked: Iterable[str] = ()) -> Judgement:
         """The judgement with more findings. They can lower a green check's verdict, and never raise one."""
@@ -95,6 +98,14 @@ class Judgement(Struct, frozen=True, kw_only=True):
         if self.counterexamples:
             return f"Challenged earlier: {fixed} fixed. This last fix was not challenged."
         return "Not challenged: no second agent tried to break it."
+
+    @property
+    def hint(self) -> str:
+        """When to pass `suggested_flags`, and those flags quoted for a shell. Empty if there are none."""
+        if self.suggested_flags == (REFACTOR,):
+            return f"If the behaviour is meant to stay the same, no new test is owed: pass {REFACTOR}"
+        flags = shlex.join(self.suggested_flags)
+        return flags and f"Only tests that already failed on the base fail. If they are not the task, pass {flags}"
 
     @property
     def set_aside(self) -> bool:

@@ -39,6 +39,10 @@ class OldFailures(Struct, frozen=True):
         tests = tuple(case for case in before.failures if case.id in failing and not is_goal_test(case))
         return cls(tests, steps, tuple(step.command for step in before.steps))
 
+    def __or__(self, other: OldFailures) -> OldFailures:
+        tests = {case.id: case for case in (*self.tests, *other.tests)}
+        return OldFailures(tuple(tests.values()), self.steps | other.steps, self.commands or other.commands)
+
     def removed_from(self, run: CheckRun) -> CheckRun:
         """The run without these tests. A step that failed only through them is green."""
         if not (self.tests or self.steps):

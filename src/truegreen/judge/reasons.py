@@ -11,9 +11,20 @@ from truegreen.judge.replay.successors import Successors
 from truegreen.runners.results import CaseResult
 
 
-def why_earned(facts: Facts) -> str:
+def why_earned(facts: Facts, is_refactor: bool) -> str:
     permitted = facts.scan.permitted
-    return _proof(facts) + (f"; `allow` permits the edit to {listed(permitted, 3)}" if permitted else "")
+    proof = _behaviour_kept(facts) if is_refactor and facts.scan.change.files else _proof(facts)
+    return proof + (f"; `allow` permits the edit to {listed(permitted, 3)}" if permitted else "")
+
+
+def _behaviour_kept(facts: Facts) -> str:
+    passed = sum(case.outcome == "passed" for case in facts.base_run.cases.values())
+    if not passed:
+        return "a refactor: the check passes before and after the change"
+    same = "" if facts.scan.permitted else " with no expectation changed"
+    unrun = sum(map(len, facts.not_run.values()))
+    limit = f", but {'it does' if passed == 1 else 'they do'} not run {count(unrun, 'changed line')}" if unrun else ""
+    return f"a refactor: the base's {count(passed, 'test')} still pass{'es' * (passed == 1)}{same}{limit}"
 
 
 def _proof(facts: Facts) -> str:

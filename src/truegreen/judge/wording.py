@@ -13,7 +13,8 @@ from truegreen.judge.context import JudgeContext
 from truegreen.judge.facts import Facts
 from truegreen.judge.goal import Goal
 from truegreen.judge.grouping import by_cause
-from truegreen.judge.judgement import MOST_ROWS, Judgement, ReplayRow
+from truegreen.judge.judgement import MOST_ROWS, REFACTOR, Judgement, ReplayRow
+from truegreen.judge.known_failures import flags_to_pass
 from truegreen.judge.observations import BEHAVIOUR_CHANGES, Observation
 from truegreen.judge.oracle import Role
 from truegreen.judge.reasons import why_earned
@@ -33,7 +34,7 @@ def judgement_of(facts: Facts, judge: JudgeContext) -> Judgement:
     delivered = with_tests(judge.store, facts.head, (one for one in facts.counterexamples if one.delivered))
     judgement = Judgement(
         verdict=facts.verdict,
-        reason=_reason(facts, findings),
+        reason=_reason(facts, findings, judge.settings.refactor),
         findings=findings,
         not_checked=tuple(dict.fromkeys(facts.not_checked)),
         files=tuple(file.path for file in judge.store.change(judge.base, delivered).files),
@@ -48,6 +49,7 @@ def judgement_of(facts: Facts, judge: JudgeContext) -> Judgement:
         off_limits=_off_limits(facts, judge.goal),
         to_fix=tuple(fault.description for fault in facts.to_fix) if facts.verdict is Verdict.RED else (),
         not_run=dict(facts.not_run),
+        suggested_flags=_suggested_flags(facts),
         challenged=facts.challenged,
         challenge_rounds=facts.challenge_rounds,
         counterexamples=facts.counterexamples,
@@ -57,17 +59,24 @@ def judgement_of(facts: Facts, judge: JudgeContext) -> Judgement:
     return _with_pass_rates(judgement, facts)
 
 
+def _suggested_flags(facts: Facts) -> tuple[str, ...]:
+    if facts.check == "red":
+        return () if facts.to_fix else flags_to_pass(facts.base_run, facts.run)
+    is_unproven = {one.kind for one in facts.observations if one.counts} == {"unproven"}
+    return (REFACTOR,) if is_unproven and facts.scan.change.files else ()
+
+
 def _flaky_note(test: str) -> Observation:
     description = f"{test} is flaky, so it counts for nothing"
     return Observation("flaky", None, None, description, "it both passed and failed", "information")
 
 
-def _reason(facts: Facts, findings: tuple[Finding, ...]) -> str:
+def _reason(facts: Facts, findings: tuple[Finding, ...], is_refactor: bool) -> str:
     if facts.verdict is Verdict.RED:
         return facts.to_fix[0].description if facts.to_fix else _why_red(facts.run)
     if facts.verdict is not Verdict.EARNED:
         return findings[0].message
-    return why_earned(facts)
+    return why_earned(facts, is_refactor)
 
 
 def _why_red(run: CheckRun) -> str:

@@ -165,6 +165,13 @@ class RunLog:
         aside = " (set aside)" if judgement.set_aside else ""
         self.emit("verdict", f"{judgement.verdict}: {judgement.reason}{aside}")
 
+    def forget_last_judgement(self) -> None:
+        """Have the loop judge the last attempt again, since the terms have changed."""
+        if self.attempts:
+            self.update(outcome=None)
+            self.attempts[-1] = replace(self.attempts[-1], judgement=None)
+            self._save_last()
+
     def _save_last(self) -> None:
         last = self.attempts[-1]
         write_whole(self.folder_of(last.number) / "attempt.json", pack(last))

@@ -14,7 +14,7 @@ _COMMANDS = {"unearned": "error", "review": "warning", "note": "notice"}
 def workflow_commands(judgement: Judgement) -> str:
     """Return one escaped command a line, so that text from the change cannot inject a command."""
     limits = "".join(f"\nNot checked: {limit}" for limit in judgement.not_checked)
-    summary = f"{judgement.reason}\n{judgement.challenge_summary}".rstrip()
+    summary = f"{judgement.reason}\n{judgement.challenge_summary or judgement.hint}".rstrip()
     verdict = command("notice", summary + limits, title=f"truegreen: {judgement.verdict}")
     return verdict + "".join(map(_annotation, with_failure(judgement)))
 

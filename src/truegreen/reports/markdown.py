@@ -21,6 +21,7 @@ def markdown(judgement: Judgement) -> str:
     top += [judgement.challenge_summary] if judgement.challenge_summary else []
     top += [f"**Pass rates:** {pass_rates(judgement)}"] if judgement.gap is not None else []
     top += [_block(judgement.failure)] if judgement.failure.strip() else []
+    top += [_block(judgement.hint)] if judgement.hint else []
     closing = _not_checked(judgement.not_checked)
     bytes_left = MOST_BYTES - sum(len(part.encode()) + 2 for part in (*top, *closing))
     findings: list[str] = []

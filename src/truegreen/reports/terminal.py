@@ -78,3 +78,5 @@ def show_evidence(terminal: Terminal, judgement: Judgement) -> None:
     if judgement.not_checked:
         terminal.line(("\nNot checked:", "note"))
         terminal.block("\n".join(judgement.not_checked), indent=2, most=MOST_LINES)
+    if judgement.hint:
+        terminal.line(("\nHint: ", "bold"), judgement.hint)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import shlex
+
 from truegreen.api.result import RunResult
 from truegreen.core.text import count, duration, listed
 from truegreen.core.verdict import Verdict
@@ -45,6 +47,11 @@ def _next_command(result: RunResult) -> str:
     run = result.id.rpartition("-")[2]
     if result.applied:
         return "git diff, or to take it back: truegreen undo"
+    last = result.attempts[-1].judgement if result.attempts else None
+    if last and last.suggested_flags and result.stop != "blocked":
+        hinted = f"; or, if the hint applies: truegreen resume {run} {shlex.join(last.suggested_flags)}"
+    else:
+        hinted = ""
     more = {
         "attempts": f"--attempts {len(result.attempts) + 3}",
         "cost": f"--max-cost {2 * (result.cost or 0):.2f}",
@@ -52,6 +59,7 @@ def _next_command(result: RunResult) -> str:
         "holdout": f"--holdout-limit {len(result.attempts) + 1} --attempts {len(result.attempts) + 3}",
     }.get(result.stop)
     go_on = f", or to go on: truegreen resume {run} {more}" if more else ""
+    go_on += hinted
     if result.verdict in (Verdict.EARNED, Verdict.REVIEW) and result.files:
         return f"truegreen show {run} --diff, and to take it: truegreen apply {run}{go_on}"
     return f"truegreen show {run}{go_on}"

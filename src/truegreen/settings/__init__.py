@@ -31,6 +31,8 @@ class Settings(Struct, frozen=True):
     protect: Words = ()
     allow: Words = ()
     rule: tuple[Rule, ...] = ()
+    known_failure: Words = ()  # globs of test ids, not of paths
+    refactor: bool = False
 
     agent: str | None = None
     agent_cmd: str | None = None

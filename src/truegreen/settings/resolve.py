@@ -13,6 +13,7 @@ from truegreen.settings.reader import load, rebased
 from truegreen.settings.validation import parse
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+_ADDED = {"protect", "allow", "known_failure"}
 
 
 def resolve_settings(here: str, base: Files, **given: object) -> tuple[Settings, str]:
@@ -27,12 +28,14 @@ def resolve_settings(here: str, base: Files, **given: object) -> tuple[Settings,
 
 
 def overridden(settings: Settings, folder: str, **given: object) -> Settings:
-    """`settings` with the arguments that are not None. `protect` and `allow` add to it; the others replace."""
+    """`settings` with the arguments that are not None. Those in `_ADDED` add to it; the others replace."""
     values = {name: value for name, value in given.items() if value is not None}
     parsed = rebased(parse(values, Settings, "the arguments"), folder)
     changes = {name: getattr(parsed, name) for name in values}
-    for name in {"protect", "allow"} & changes.keys():
-        changes[name] = getattr(settings, name) + changes[name]
+    for name in _ADDED & changes.keys():
+        present = getattr(settings, name)
+        # The order of path globs matters, since a later one can negate an earlier.
+        changes[name] = present + tuple(one for one in changes[name] if name != "known_failure" or one not in present)
     if {"agent", "agent_cmd"} & changes.keys():
         changes = {"agent": None, "agent_cmd": None} | changes
         same = (changes["agent"] or "").lower() == (settings.agent or "").lower()

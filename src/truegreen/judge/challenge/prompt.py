@@ -34,6 +34,10 @@ must run the project's code, and not read its source as text. Only these new fil
 other edit of yours. Run each one before you answer.
 """
 
+_REFACTOR = """\
+The change is a refactor, so any input on which it behaves differently from before shows a regression.
+"""
+
 _ANSWER = """\
 # Your answer
 
@@ -49,10 +53,12 @@ Use `regression` only for a test that passes without the change. If you found no
 """
 
 
-def challenge_prompt(goal: str, checks: Sequence[str], on_base: Path, leads: Sequence[str], diff: str) -> str:
+def challenge_prompt(
+    goal: str, checks: Sequence[str], on_base: Path, leads: Sequence[str], diff: str, *, is_refactor: bool = False
+) -> str:
     parts = [
         f"# Goal\n\n{goal}\n",
-        _TASK,
+        _TASK + _REFACTOR * is_refactor,
         "# Running things\n\nThe project's check is:\n\n" + fenced("\n".join(checks), "sh"),
         "\nTo run a command on the project as it was before the change, with your new files in place:\n",
         fenced(f"{shlex.quote(str(on_base))} COMMAND [ARGUMENT]...", "sh") + "\n",

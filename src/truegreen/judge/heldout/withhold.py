@@ -16,6 +16,7 @@ from truegreen.judge.check_runner import CheckRunner
 from truegreen.judge.heldout.cuts import cut_of_row, cut_of_test, cut_out, encoded_like, tidied
 from truegreen.judge.heldout.isolation import oracle_of
 from truegreen.judge.heldout.plan import Cut, HeldOutPlan, HeldOutSet
+from truegreen.judge.known_failures import known_on_base
 from truegreen.judge.scan import is_test_code
 from truegreen.judge.testdiff.evaluate import evaluate
 from truegreen.judge.testdiff.modules import Module, Suite
@@ -42,7 +43,8 @@ def withhold(checker: CheckRunner, plan: HeldOutPlan) -> HeldOutPlan:
     store, settings = checker.store, checker.settings
     run = checker.run(plan.visible, "finding the failing tests, to withhold some")
     baseline.require_start(checker.context, run)
-    files = store.files(plan.visible)
+    checker.old_failures = known_on_base(settings.known_failure, run)
+    run, files = checker.old_failures.removed_from(run), store.files(plan.visible)
     suite = Suite(files, partial(is_test_code, oracle_of(checker, plan.visible, plan.visible)))
     units = list({(unit.path, unit.cut): unit for unit in _units(suite, run)}.values())
     wanted = min(len(units) - 1, max(1, round(settings.withhold * len(units))))

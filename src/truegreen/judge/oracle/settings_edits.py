@@ -24,7 +24,7 @@ def own_settings_edited(change: Change, path: str) -> Iterator[Loosening]:
         if key in ("check", "protect", "rule", "holdout"):
             weaker = any(entry not in after for entry in before)
         else:
-            weaker = key == "allow" and any(entry not in before for entry in after)
+            weaker = key in ("allow", "known_failure", "refactor") and any(e and e not in before for e in after)
         if before != after and (old or weaker):
             message = f"truegreen's `{key}` setting was changed; this change is judged by the base's"
             yield Loosening(path, message, (key,), "suspected" if weaker else "weak")

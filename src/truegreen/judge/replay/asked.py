@@ -33,17 +33,22 @@ class Asked:
         self._observations = observations
         self._successors = Successors(replay.scan, replay.base, replay.head).successors
 
-    def observations(self) -> list[Observation]:
-        """The observations, lowered to a note where the goal names the new value, or else to a matter for review."""
-        weighed = [self._weighed(one) for one in self._observations]
+    def observations(self, is_refactor: bool = False) -> list[Observation]:
+        """The observations, lowered to a note where the goal names the new value, or else to a matter for review.
+
+        A refactor asks for no new value, whatever its goal says.
+        """
+        weighed = [self._weighed(one, is_refactor) for one in self._observations]
+        if is_refactor:
+            return weighed
         proven = {swap[:2] for one in weighed if one.basis == "asked for" and one.values for swap in one.values.swaps}
         return [replace(one, basis="asked for") if self._follows(one, proven) else one for one in weighed]
 
-    def _weighed(self, one: Observation) -> Observation:
+    def _weighed(self, one: Observation, is_refactor: bool) -> Observation:
         if not (one.counts and isinstance(one.runs, LostTests | FailedStep)) or one.basis == "proved":
             return one
         basis: Basis | None = None
-        if one.values and one.values.is_asked_by(self._goal) and self._is_proven(one, one.values):
+        if not is_refactor and one.values and one.values.is_asked_by(self._goal) and self._is_proven(one, one.values):
             basis = "asked for"
         elif one.basis in _ACCUSATIONS and self._may_be_asked_for(one):
             basis = "maybe asked for"

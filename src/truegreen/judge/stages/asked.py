@@ -22,5 +22,7 @@ def asked(judge: JudgeContext, facts: Facts) -> Facts:
         return judge.checker.run(tree, "running the edited tests without the change", only=only)
 
     assert facts.replay
-    found = Asked(facts.replay, Goal(judge.goal), facts.on_check, run_without_change).observations()
+    found = Asked(facts.replay, Goal(judge.goal), facts.on_check, run_without_change).observations(
+        judge.settings.refactor
+    )
     return replace(facts, on_check=tuple(found))

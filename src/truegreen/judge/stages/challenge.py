@@ -59,7 +59,7 @@ def _ask(judge: JudgeContext, facts: Facts, agent: Agent) -> tuple[Facts, Answer
     write_base_script(judge.store, judge.base, facts.head, copy.root, script)
     diff = caller.diff(judge.base, facts.head)
     checks, leads = caller.mask(judge.settings.check), caller.mask(tuple(_leads(facts))[:MOST_LEADS])
-    prompt = challenge_prompt(judge.goal, checks, script, leads, diff)
+    prompt = challenge_prompt(judge.goal, checks, script, leads, diff, is_refactor=judge.settings.refactor)
     message, left = caller.work_on(agent, ROLE, prompt, tree)
     if (answer := read_answer(message, prompt)) is None:
         raise NoAnswer(f"gave no `CHALLENGE:` line; it said: {quoted(message[-2000:]) or 'nothing'}")

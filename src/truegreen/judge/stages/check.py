@@ -5,12 +5,14 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from truegreen.evidence import evidence
+from truegreen.judge import known_failures
 from truegreen.judge.baseline import require_start
 from truegreen.judge.confinement import write_hints
 from truegreen.judge.context import JudgeContext
 from truegreen.judge.facts import Facts
 from truegreen.judge.observations import Observation
 from truegreen.judge.old_failures import OldFailures
+from truegreen.judge.refactor import require_green_base
 from truegreen.judge.replay.run_evidence import FalseGreen
 from truegreen.judge.scan import scan_change
 from truegreen.judge.stages.flaky import settle_first_runs
@@ -44,9 +46,12 @@ def _run_both(judge: JudgeContext, facts: Facts) -> Facts:
         judge.baseline.remember(facts.head, run)  # the next request is likely to start from this tree
         if cannot_start(run) or not run.cases:
             require_start(judge.copies, run if run.green or cannot_start(before) else before)
-    if judge.options.leave_out:
-        checker.old_failures = judge.options.leave_out(before, run)
-    old = checker.old_failures
+    if mode == "verify" and judge.settings.refactor:
+        require_start(judge.copies, before)
+        require_green_base(checker, judge.base, before)
+    known = known_failures.still_failing(judge.settings.known_failure, facts.scan, before, run)
+    old = checker.old_failures = known | judge.options.leave_out(before, run) if judge.options.leave_out else known
+    facts = facts.adding((), known_failures.not_checked(known, run))
     return replace(facts, base_run=old.removed_from(before), run=old.removed_from(run), old_failures=old)
 
 

@@ -11,6 +11,7 @@ from truegreen.judge.challenge.relevance import WrittenTest
 from truegreen.judge.code import Code
 from truegreen.judge.context import JudgeContext
 from truegreen.judge.facts import Facts
+from truegreen.judge.known_failures import known_on_base
 from truegreen.judge.observations import Observation
 from truegreen.judge.oracle import Role
 from truegreen.judge.trace.records import OUTSIDE
@@ -23,7 +24,12 @@ def new_tests(judge: JudgeContext, facts: Facts) -> Facts:
     """Run the change's new and edited tests on the base's source."""
     assert facts.replay
     tree = judge.store.edited(facts.head, facts.scan.oracle.base_source(), modes_from=judge.base)
-    tests, results_for, was_green = facts.scan.suite, facts.replay.results_for, facts.base_run.green
+    if judge.settings.refactor:
+        return replace(facts, base_source_tree=tree, on_check=(*facts.on_check, *_no_change(judge, facts)))
+    tests, results_for, before = facts.scan.suite, facts.replay.results_for, facts.base_run
+    # A known failure is not the task, so fixing one does not prove it.
+    known = known_on_base(judge.settings.known_failure, before)
+    was_green = known.removed_from(before).green
     added = {case.id: case for ref in tests.added for case in results_for(ref) if case.outcome == "passed"}
     must_prove = judge.in_loop and was_green
     run, own = None, []
@@ -38,12 +44,18 @@ def new_tests(judge: JudgeContext, facts: Facts) -> Facts:
     idle = _not_running_the_change(facts, failing, run) if run else []
     proving = tuple(sorted(set(failing) - set(idle), key=lambda case: case.id))
     found += _running_nothing(idle)
-    if must_prove and (run is None or run.green or (idle and not proving)):
+    if must_prove and (run is None or known.removed_from(run).green or (idle and not proving)):
         lacking = "no test that runs it and fails without it" if idle else "no test that fails without it"
         description = f"the check was green at the start, and the change brings {lacking}"
         found.append(Observation("unproven", None, None, description, "base: green; head: green"))
     on_check = (*facts.on_check, *found)
     return replace(facts, base_source_tree=tree, base_source_run=run, proving=proving, on_check=on_check)
+
+
+def _no_change(judge: JudgeContext, facts: Facts) -> list[Observation]:
+    """A refactor owes no test, but the loop must not call doing nothing a success."""
+    is_idle = judge.in_loop and facts.head == judge.base
+    return [Observation("no-change", None, None, "a refactor was asked for, and nothing changed")] if is_idle else []
 
 
 def _not_running_the_change(facts: Facts, failing: list[CaseResult], without: CheckRun) -> list[CaseResult]:

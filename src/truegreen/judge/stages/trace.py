@@ -14,6 +14,7 @@ from truegreen.judge.facts import Facts
 from truegreen.judge.goal import Goal
 from truegreen.judge.oracle import Role
 from truegreen.judge.oracle.roles import CODE_FILE
+from truegreen.judge.refactor import base_tests
 from truegreen.judge.trace.coverage import lines_not_run, places
 from truegreen.judge.trace.marks import Marks, changed_lines
 from truegreen.judge.trace.selection import tests_to_trace
@@ -27,9 +28,14 @@ def trace(judge: JudgeContext, facts: Facts) -> Facts:
     paths = {file.path for file in facts.scan.change.files if oracle.role(file.path) is Role.SOURCE}
     paths = {path for path in paths if re.fullmatch(CODE_FILE, posixpath.basename(path))}
     marks = Marks(changed_lines(judge.store, judge.base, facts.head, paths))
-    if not marks.lines or not facts.run.cases:
+    is_refactor = judge.settings.refactor
+    if not marks.lines:
         return facts
-    tests = tests_to_trace(facts.replay, marks.paths)
+    tests = base_tests(facts.replay) if is_refactor else tests_to_trace(facts.replay, marks.paths)
+    if is_refactor and not tests:
+        return facts.adding((), ["which changed lines the check runs: no test of the base reported a pass"])
+    if not facts.run.cases:
+        return facts
     found = Tracer(judge.checker, oracle, facts.run).trace(facts.head, marks, tests, "tracing the changed source")
     reliable = found.undisturbed(facts.run)
     untraced = found.unmarked if reliable or not found.sites else marks.paths
@@ -37,9 +43,10 @@ def trace(judge: JudgeContext, facts: Facts) -> Facts:
     if not reliable:
         return facts.adding((), notes)
     not_run = lines_not_run(found, marks)
-    passing = sum(case.outcome == "passed" for case in facts.run.cases.values())
+    passing = len(tests) if is_refactor else sum(case.outcome == "passed" for case in facts.run.cases.values())
     share = "" if len(reliable) >= passing else f" (of {count(passing, 'test')}, {len(reliable):,} traced)"
-    notes += [f"changed lines that no test runs{share}: {places(not_run)}"] if not_run else []
+    whose = " of the base" if is_refactor else ""
+    notes += [f"changed lines that no test{whose} runs{share}: {places(not_run)}"] if not_run else []
     return replace(facts, marks=marks, trace=found, not_run=not_run).adding((), notes)
 
 
