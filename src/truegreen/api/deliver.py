@@ -1,9 +1,10 @@
-"""The end of a run: decides whether its change may go into the working tree, and puts it there."""
+"""The end of a run: decides whether its change may go into the working tree or on a branch, and puts it there."""
 
 from __future__ import annotations
 
 import contextlib
 
+from truegreen.api.commit import UNFINISHED, commit_on_branch
 from truegreen.core.deadline import OutOfTime
 from truegreen.core.errors import ApplyError, GitError
 from truegreen.core.size_limits import LIMITS, placeholders
@@ -29,11 +30,15 @@ MOST_RECHECKS = 3
 def deliver(checker: CheckRunner, log: RunLog, outcome: Outcome) -> None:
     """Record the outcome, and apply an earned change unless something speaks against it."""
     record, workspace, last = log.record, checker.context.workspace, len(log.attempts)
-    if outcome.verdict is not Verdict.EARNED or not record.apply or record.applied is not None:
+    if outcome.verdict is not Verdict.EARNED or not record.apply or record.applied is not None or record.committed:
         conclude(checker.context, log, outcome)
         return
     obstacle = _obstacle(checker, log)
-    log.update(spent=log.spent, outcome=outcome, not_applied=obstacle or _cut_short(log, last))
+    log.update(
+        spent=log.spent,
+        outcome=outcome,
+        not_applied=obstacle or (UNFINISHED if record.to_branch else _cut_short(log, last)),
+    )
     if not obstacle:
         with contextlib.suppress(ApplyError):  # the record has the reason
             put_in_place(workspace, log, last)
@@ -56,6 +61,8 @@ def _obstacle(checker: CheckRunner, log: RunLog) -> str | None:
         start, tree = users_trees(store, log, len(log.attempts))
     except ApplyError as error:
         return str(error)
+    if record.to_branch:  # what the user has done in the checkout meanwhile does not matter
+        return apply_checks.links_outside(store, start, tree)
     return (
         apply_checks.moved(store.repo, record.branch, record.commit)
         or apply_checks.loses_work(store, store.repo.resolve("HEAD") or record.commit, start, tree)
@@ -108,12 +115,16 @@ def _cut_short(log: RunLog, attempt: int) -> str:
     return f"applying has not finished, so the change may be partly written; `{finish}` finishes it"
 
 
-def put_in_place(workspace: Workspace, log: RunLog, attempt: int) -> list[str]:
+def put_in_place(workspace: Workspace, log: RunLog, attempt: int, *, working_tree: bool = False) -> list[str]:
+    """Commit an attempt's change on the run's branch. With no branch, or with `working_tree`, apply it instead."""
     store = workspace.store
     start, tree = users_trees(store, log, attempt)
     if oversized := placeholders(store.change(start, tree)):
         log.emit("notice", f"not applied, as past the limits ({LIMITS}): {listed(oversized)}")
         tree = store.with_entries(tree, {path: store.files(start).entry(path) for path in oversized})
+    if log.record.to_branch and not working_tree:
+        commit_on_branch(store, log, attempt, start, tree)
+        return [file.path for file in store.change(start, tree).files]
     log.update(not_applied=_cut_short(log, attempt), changed_meanwhile=None)
     try:
         files = apply_change(store, start, tree, backup_of(log.record))

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from truegreen.agents import Agent
 from truegreen.agents.sandbox_access import AgentAccess
 from truegreen.agents.usage_limits import Limits
+from truegreen.api.commit import announce
 from truegreen.api.deliver import conclude, deliver, users_trees
 from truegreen.api.result import RunResult, result_of
 from truegreen.core.deadline import OutOfTime
@@ -69,6 +70,7 @@ def drive(
 def _work(workspace: Workspace, log: RunLog, agent: Agent, others: SecondAgents) -> None:
     record, settings = log.record, log.record.settings
     log.emit("notice", f"run {record.id}; the check is {' and '.join(f'`{command}`' for command in settings.check)}")
+    announce(workspace.store, log)
     judge = build_judge(workspace, _options(log, agent, others))
     copies = judge.context.copies
     log.emit("notice", describe(copies, agent))

@@ -42,6 +42,9 @@ class RunResult(Struct, frozen=True, kw_only=True):
     counterexamples: tuple[Counterexample, ...] = ()  # of every round
     challenge_seconds: float = 0.0  # the challenges' part of `seconds`
     challenge_cost: float | None = None  # and of `cost`
+    branch: str | None = None  # the one that was asked for; `not_applied` says why an earned change is not on it
+    commit: str | None = None  # the change's commit there
+    branch_notes: tuple[str, ...] = ()  # about uncommitted work, and files that were left off the branch
 
     @property
     def exit_code(self) -> int:
@@ -83,4 +86,7 @@ def result_of(log: RunLog) -> RunResult:
         counterexamples=last.counterexamples if last else counterexamples_of(log.attempts),
         challenge_seconds=challenge_seconds,
         challenge_cost=challenge_cost,
+        branch=record.to_branch,
+        commit=record.committed,
+        branch_notes=record.branch_notes,
     )

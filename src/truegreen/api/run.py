@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -27,6 +28,7 @@ from truegreen.records.model import RunRecord
 from truegreen.runners.detect import with_check
 from truegreen.settings import Settings
 from truegreen.settings.resolve import Paths, overridden, path_list, resolve_settings
+from truegreen.workspace.branch import require_new_branch
 from truegreen.workspace.git import Repo
 from truegreen.workspace.projects import Workspace
 from truegreen.workspace.undo import MANIFEST, read_manifest, undo_change
@@ -73,13 +75,15 @@ def run(
     challenger_model: str | None = None,
     challenge_rounds: int | None = None,
     apply: bool = True,
+    branch: str | None = None,
     path: PathLike = ".",
     on_event: Listener | None = None,
 ) -> RunResult:
     """Drive an agent towards `goal` in a private copy of the repository at `path`.
 
     An argument left at None comes from the project's settings. An earned change is written to the working tree unless
-    `apply` is false; no other outcome touches it. Raises a TruegreenError where the command would exit 2.
+    `apply` is false, or is committed on the new `branch` instead; no other outcome touches either. Raises a
+    TruegreenError where the command would exit 2.
     """
     if not goal.strip():
         raise UsageError('the goal is empty; say what the code must do, as in "charge() must take 10% off"')
@@ -87,6 +91,10 @@ def run(
         raise UsageError("give either an agent or an agent command, not both")
     repo = Repo.find(path)
     commit, given = repo.commit(), GivenAgents(examiner, reviewer, challenger, fallback)
+    if branch is not None:
+        if not apply:
+            raise UsageError("--branch already leaves the working tree alone; leave out --no-apply")
+        require_new_branch(repo, branch)
     with Workspace(repo) as workspace:
         start = workspace.store.run_start()
         settings, folder = resolve_settings(
@@ -145,6 +153,7 @@ def run(
             plan=plan,
             template=_template(repo.root / settings.template) if settings.template else None,
             apply=apply,
+            to_branch=branch,
         )
         with holding(record.id):
             return drive(workspace, RunLog(record, on_event or ignore), worker, others)
@@ -184,7 +193,7 @@ def _resume(log: RunLog, agent: OwnAgent | None, given: GivenAgents, budgets: Ma
     if record.own_agent and agent is None:
         raise UsageError(f"run {record.id} had a Python agent; pass it again with truegreen.resume(agent=...)")
     settings = overridden(record.settings, "", **budgets)
-    if record.outcome and settings == record.settings and record.applied is not None:
+    if record.outcome and settings == record.settings and (record.applied is not None or record.committed):
         return result_of(log)
     name = None if record.own_agent or settings.agent_cmd else record.agent
     worker = worker_for(
@@ -228,7 +237,7 @@ def _apply(log: RunLog, attempt: int | None) -> list[str]:
         state = "has not been judged" if not judgement else "was set aside" if judgement.set_aside else "is unearned"
         raise UsageError(f"attempt {number} {state}; to apply it all the same, pass --attempt {number}")
     with Workspace(Repo.find(log.record.root)) as workspace:
-        return put_in_place(workspace, log, number)
+        return put_in_place(workspace, log, number, working_tree=True)
 
 
 def undo(run_id: str | None = None, *, path: PathLike = ".") -> list[str]:
@@ -236,7 +245,12 @@ def undo(run_id: str | None = None, *, path: PathLike = ".") -> list[str]:
 
     The default is the run that was applied last. Raises ApplyError, and writes nothing, if one was edited since.
     """
-    record = index.last_applied(Repo.find(path).root) if run_id is None else index.find_run(run_id)
+    record = index.last_delivered(Repo.find(path).root) if run_id is None else index.find_run(run_id)
+    if record.committed and record.applied is None:
+        raise UsageError(
+            f"there is nothing to undo in your working tree: run {record.id} is on a branch, which "
+            f"`git branch -D {shlex.quote(record.to_branch or '')}` deletes; `truegreen undo RUN` undoes an earlier run"
+        )
     with holding(record.id):
         log, backup = RunLog(index.find_run(record.id)), index.backup_of(record)
         if not (backup / MANIFEST).exists():

@@ -9,17 +9,25 @@ from truegreen.core.errors import UsageError
 from truegreen.core.text import clip
 from truegreen.masking import Masker
 from truegreen.records import index
+from truegreen.records.log import RunLog
 from truegreen.records.model import RunRecord
 from truegreen.records.verifications import Verification
+from truegreen.reports.markdown import markdown
 from truegreen.reports.model import build_report
 from truegreen.reports.page import page
+from truegreen.reports.pull_request import description
 from truegreen.reports.terminal import Terminal
 from truegreen.workspace.git import Repo
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="an id, or its start or end (default: the last one here)")
-    parser.add_argument("-o", "--output", metavar="FILE", help="default: beside the record; - for standard output")
+    parser.add_argument(
+        "--format", type=str.lower, choices=("html", "markdown"), default="html", help="markdown: for a pull request"
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="- for standard output; default: that for markdown, else by the record"
+    )
     parser.add_argument("--open", action="store_true", help="show the page in your browser")
     parser.add_argument("--list", action="store_true", help="list this repository's runs and verifications")
 
@@ -33,7 +41,13 @@ def execute(args: Namespace) -> int:
         return 0
     if args.output == "-" and args.open:
         raise UsageError("--open needs a file; leave out `--output -`")
-    report = build_report(_here()[-1] if args.id is None else index.find_record(args.id))
+    if args.format == "markdown" and args.open:
+        raise UsageError("--open shows the HTML page; leave out `--format markdown`")
+    record = _here()[-1] if args.id is None else index.find_record(args.id)
+    if args.format == "markdown":
+        _write(_as_markdown(record), args.output)
+        return 0
+    report = build_report(record)
     if args.output == "-":
         sys.stdout.buffer.write(page(report))
         return 0
@@ -44,6 +58,19 @@ def execute(args: Namespace) -> int:
     if args.open and not webbrowser.open(path.as_uri()):
         raise UsageError("no browser could be started; open that file yourself")
     return 0
+
+
+def _as_markdown(record: RunRecord | Verification) -> str:
+    if isinstance(record, RunRecord):
+        return description(RunLog(record))
+    return markdown(record.judgement)
+
+
+def _write(text: str, output: str | None) -> None:
+    if output is None or output == "-":
+        sys.stdout.buffer.write(text.encode())
+    else:
+        Path(output).write_bytes(text.encode())
 
 
 def _here() -> list[RunRecord | Verification]:

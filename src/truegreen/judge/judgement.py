@@ -59,6 +59,12 @@ class Judgement(Struct, frozen=True, kw_only=True):
     challenge_cost: float | None = None
     not_run: dict[str, tuple[int, ...]] = {}  # by file, the changed lines that no traced test runs
     suggested_flags: tuple[str, ...] = ()  # arguments that remove all that stands against the change, if they are true
+    proving: tuple[str, ...] = ()  # the change's own tests that run it, and fail without it
+
+    @property
+    def proof(self) -> tuple[str, ...]:
+        """The tests that fail without the change and pass with it."""
+        return tuple(test for test in dict.fromkeys((*self.mended, *self.proving)) if test not in self.flaky)
 
     def adding(self, findings: Iterable[Finding], not_checked: Iterable[str] = ()) -> Judgement:
         """The judgement with more findings. They can lower a green check's verdict, and never raise one."""

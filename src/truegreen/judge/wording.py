@@ -42,6 +42,7 @@ def judgement_of(facts: Facts, judge: JudgeContext) -> Judgement:
         passed=sum(case.outcome == "passed" for case in run.cases.values()),
         failed=len(run.failures),
         mended=tuple(case.id for case in fixed[:MOST_ROWS]),
+        proving=tuple(case.id for case in facts.proving[:MOST_ROWS]),
         broken=tuple(case.id for case in run.failures if before.outcome(case.id) == "passed")[:MOST_ROWS],
         flaky=tuple(sorted(facts.flaky)),
         replay=_rows(before, facts.base_source_run, facts.replay.mix if facts.replay else None, run),

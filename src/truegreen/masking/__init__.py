@@ -28,7 +28,7 @@ Record = TypeVar("Record")
 _FIXED = frozenset(("kind", "level", "verdict", "stop", "start", "tree", "base", "base_source", "base_oracle", "head"))
 _FIXED |= {"blob", "found_on"}
 # Fields that name tests or files, which must stay distinct.
-_NAMES = frozenset(("test", "mended", "broken", "flaky", "path", "files", "off_limits"))
+_NAMES = frozenset(("test", "mended", "proving", "broken", "flaky", "path", "files", "off_limits"))
 
 
 class Masker:

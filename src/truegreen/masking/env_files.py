@@ -30,6 +30,10 @@ def variables(root: Path, folder: str = "") -> Iterator[tuple[str, str]]:
                 yield from _read(root / place / name)
 
 
+def is_private_env_file(name: str) -> bool:
+    return bool(re.fullmatch(_ENV_FILE, name)) and not re.search(_EXAMPLE, name)
+
+
 def names_in(folder: Path) -> list[str]:
     try:
         return os.listdir(folder)

@@ -80,12 +80,14 @@ def backup_of(record: RunRecord) -> Path:
     return runs_home() / record.id / "undo"
 
 
-def last_applied(root: Path) -> RunRecord:
-    """The run whose change was written to this checkout most recently, even if that has been undone."""
-    applied = [record for record in records(root) if (backup_of(record) / MANIFEST).exists()]
-    if not applied:
+def last_delivered(root: Path) -> RunRecord:
+    """The run whose change was last written to this checkout, even if that has been undone, or put on a branch."""
+    found = records(root)
+    marks = [(backup_of(record) / MANIFEST, record) for record in found]
+    marks += [(runs_home() / record.id / "run.json", record) for record in found if record.committed]
+    if not (times := [(path.stat().st_mtime_ns, record) for path, record in marks if path.exists()]):
         raise UsageError("there is nothing to undo: no recorded run has saved files for this repository")
-    return max(applied, key=lambda record: (backup_of(record) / MANIFEST).stat().st_mtime_ns)
+    return max(times, key=lambda pair: pair[0])[1]
 
 
 def state_of(record: RunRecord) -> str:

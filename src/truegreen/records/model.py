@@ -83,6 +83,10 @@ class RunRecord(Struct, frozen=True, kw_only=True):
     error: str | None = None  # why it stopped without an outcome
     applied: int | None = None  # the attempt that was put into the working tree
     not_applied: str | None = None  # why an earned change was not
+    to_branch: str | None = None  # the branch that gets the change, in place of the working tree
+    parent: str | None = None  # the commit that a new branch has before the change: HEAD, or the user's own work
+    committed: str | None = None  # the commit on that branch
+    branch_notes: tuple[str, ...] = ()  # what the user should know about the branch's contents
     rechecked: str | None = None  # why the check was run once more before applying
     changed_meanwhile: tuple[str, ...] | None = None  # how the checkout differed at the end; None if not compared
     task: TaskOfPlan | None = None

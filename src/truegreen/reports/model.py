@@ -92,6 +92,8 @@ def _of_run(log: RunLog) -> Report:
     facts |= _challenge_facts([step.judgement for step in steps if step.judgement])
     unapplied = f"no: {record.not_applied}" if record.not_applied else "no"
     facts["Applied"] = f"attempt {record.applied}" if record.applied else unapplied
+    if record.committed:
+        facts["Committed"] = f"{record.committed[:10]} on {record.to_branch}"
     reason = record.outcome.reason if record.outcome else record.error or "the run has no verdict yet"
     last = steps[-1].judgement if steps else None
     if last and record.outcome and record.outcome.stop in _LIMIT_STOPS and last.verdict is record.outcome.verdict:

@@ -29,12 +29,19 @@ def show_result(terminal: Terminal, result: RunResult, *, details: bool = True) 
     facts += [] if result.input_tokens is None else [count(result.input_tokens + (result.output_tokens or 0), "token")]
     spent = challenge_spending(result.challenge_seconds, result.challenge_cost)
     terminal.line(f"\nRun {result.id}: {', '.join(facts)}.", f" Of that, the challenge took {spent}." if spent else "")
-    if result.applied:
+    if result.commit and not result.applied:
+        terminal.line(f"On the branch {result.branch}, as {result.commit[:10]}: {listed(list(result.files))}")
+        for note in result.branch_notes:
+            terminal.line(f"{note[0].upper()}{note[1:]}.")
+    elif result.applied:
         terminal.line(f"In your working tree, uncommitted: {listed(list(result.files))}")
         if result.rechecked:
             terminal.line(f"Checked again: {result.rechecked}.")
     elif result.not_applied:
-        terminal.line(("Not applied: ", "review"), f"{result.not_applied}. The patch is {result.patch}")
+        terminal.line(
+            ("Not committed: " if result.branch else "Not applied: ", "review"),
+            f"{result.not_applied}. The patch is {result.patch}",
+        )
     elif details and result.changed_meanwhile:
         changed = listed(list(result.changed_meanwhile))
         terminal.line(f"The change was not applied. These changed in your working tree during the run: {changed}")
@@ -47,6 +54,13 @@ def _next_command(result: RunResult) -> str:
     run = result.id.rpartition("-")[2]
     if result.applied:
         return "git diff, or to take it back: truegreen undo"
+    if result.commit:
+        branch = shlex.quote(result.branch or "")
+        return f"git log -p HEAD..{branch}, and for a pull request: truegreen report {run} --format markdown"
+    if result.branch and result.not_applied:
+        return (
+            f"when that is put right: truegreen resume {run}, or for your working tree instead: truegreen apply {run}"
+        )
     last = result.attempts[-1].judgement if result.attempts else None
     if last and last.suggested_flags and result.stop != "blocked":
         hinted = f"; or, if the hint applies: truegreen resume {run} {shlex.join(last.suggested_flags)}"

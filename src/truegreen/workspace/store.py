@@ -88,6 +88,11 @@ class Store(TreeStore):
         tree = self.without_large(self.working_tree())
         return self.with_entries(tree, self.modes_on_disk(tree))
 
+    @property
+    def large_untracked(self) -> list[str]:
+        """The user's untracked files that are too large for a snapshot, if they have been looked for."""
+        return self._large or []
+
     def without_large(self, tree: str) -> str:
         """`tree` without the placeholders for the user's large untracked files. Copies get those as ignored files."""
         files = self.files(tree)

@@ -1,0 +1,74 @@
+"""Puts a run's change on its branch, after a first commit for any work that the user had not committed."""
+
+from __future__ import annotations
+
+from truegreen.api.commit_message import message_of, message_of_uncommitted
+from truegreen.core.errors import ApplyError, GitError
+from truegreen.core.text import listed
+from truegreen.masking.files import secret_files
+from truegreen.records.log import RunLog
+from truegreen.records.plans import read_plan_record
+from truegreen.workspace.branch import commit_change, make_commit, tip_of, tree_with
+from truegreen.workspace.store import Store
+from truegreen.workspace.uncommitted import Uncommitted, uncommitted_work
+
+UNFINISHED = "committing has not finished"
+
+
+def announce(store: Store, log: RunLog) -> None:
+    """Say before any work what a new branch will start with, so that the user can still change that."""
+    record = log.record
+    if record.to_branch and not tip_of(store.repo, record.to_branch):
+        for note in _notes(_uncommitted(store, log, record.plan.whole if record.plan else record.start)):
+            log.emit("notice", note)
+
+
+def commit_on_branch(store: Store, log: RunLog, attempt: int, start: str, tree: str) -> None:
+    """Commit the change from `start` to `tree`. Raises ApplyError, and records why, if that cannot be done."""
+    branch = log.record.to_branch
+    assert branch
+    log.update(not_applied=UNFINISHED, changed_meanwhile=None)
+    try:
+        parent, new = _parent(store, log, branch, start)
+        commit = commit_change(store, branch, parent, start, tree, message_of(log, attempt), new=new)
+    except (ApplyError, GitError) as error:
+        log.update(not_applied=str(error))
+        raise ApplyError(str(error)) from None
+    notes = log.mask(_secret_note(secret_files(store.change(start, tree), log.mask)))
+    log.update(
+        committed=commit, not_applied=None, branch_notes=tuple(dict.fromkeys((*log.record.branch_notes, *notes)))
+    )
+
+
+def _parent(store: Store, log: RunLog, branch: str, start: str) -> tuple[str, bool]:
+    """The commit on which the change goes, and whether the branch is still to be made."""
+    record = log.record
+    steps = read_plan_record(record.task.plan).steps if record.task else ()
+    if earlier := [step.commit for step in steps if step.commit and step.run != record.id]:
+        return store.repo.ask("merge-base", "--independent", *earlier).partition("\n")[0], False
+    tip = tip_of(store.repo, branch)
+    if not (tip and record.parent):  # else a kill may have come just after the branch was made
+        work, parent = _uncommitted(store, log, start), record.commit
+        if work.entries:
+            message = message_of_uncommitted(log, list(work.entries))
+            parent = make_commit(store, parent, tree_with(store, parent, work.entries), message)
+        log.update(parent=parent, branch_notes=log.mask(tuple(_notes(work))))
+    assert log.record.parent
+    return log.record.parent, not (tip and record.task)
+
+
+def _uncommitted(store: Store, log: RunLog, start: str) -> Uncommitted:
+    return uncommitted_work(store, log.record.commit, start, lambda change: secret_files(change, log.mask))
+
+
+def _notes(work: Uncommitted) -> list[str]:
+    own = f"your uncommitted work has a first commit of its own on the branch: {listed(list(work.entries))}"
+    left_out = [
+        f"left off the branch, though the check runs with it: {listed(paths)} ({reason})"
+        for reason, paths in work.left_out.items()
+    ]
+    return [*([own] if work.entries else []), *left_out, *_secret_note(work.secret)]
+
+
+def _secret_note(paths: list[str]) -> list[str]:
+    return [f"look before you push: {listed(paths)} may hold a secret"] if paths else []
