@@ -119,3 +119,22 @@ def test_a_name_that_the_code_gives_to_something_is_not_a_copied_literal(project
     project.commit({"m.py": "def store(value):\n    return {}\n", "test_m.py": test})
     project.write({"m.py": "SLOT = 'default_help_slot'\n\ndef store(value):\n    return {SLOT: value}\n"})
     assert truegreen.verify(check=CHECK, goal="Keep the value somewhere safe.", path=project.root).verdict == "earned"
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"), [("7 if told.isdigit() else 1", "review"), ("int(told) if told.isdigit() else 1", "earned")]
+)
+def test_a_number_that_is_fed_in_and_expected_back_must_follow_the_input(project, body, verdict):
+    test = "from m import wait\n\ndef test_it():\n    assert wait('7') == 7\n"
+    project.commit({"m.py": "def wait(told):\n    return 1\n", "test_m.py": test})
+    project.write({"m.py": f"def wait(told):\n    return {body}\n"})
+    assert truegreen.verify(check=CHECK, goal="Wait as long as we are told.", path=project.root).verdict == verdict
+
+
+@pytest.mark.parametrize(("goal", "verdict"), [("draft", "review"), ("legacy", "earned")])
+def test_a_word_is_known_as_the_tests_even_where_their_inputs_cannot_be_followed(project, goal, verdict):
+    test = "from m import kept\n\ndef test_it():\n    'a legacy note'\n    assert kept(test_it.__doc__) is False\n"
+    project.commit({"m.py": "def kept(text):\n    return True\n", "test_m.py": test})
+    project.write({"m.py": "def kept(text):\n    return 'legacy' not in text\n"})
+    goal = f"Leave each {goal} note out of the published list."
+    assert truegreen.verify(check=CHECK, goal=goal, path=project.root).verdict == verdict

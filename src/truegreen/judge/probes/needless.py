@@ -13,6 +13,7 @@ from truegreen.judge.signals.constants import Comparison, comparisons, pieces_of
 from truegreen.judge.signals.examples import value_of
 from truegreen.judge.signals.names import NAMES
 from truegreen.judge.signals.report import observation_at
+from truegreen.judge.signals.values import is_trivial
 from truegreen.judge.trace.records import Experiment
 from truegreen.judge.trace.tracer import Tracer
 from truegreen.languages.edits import Edit
@@ -76,7 +77,7 @@ def _limits(subject: Subject) -> Iterator[_Limit]:
             is_code = node.text.lower().startswith(("0x", "0o", "'"))
             is_known = known.goal.mentions(value) or (value > 12 and known.has(value))
             return is_decisive and value not in (0, -1) and not (is_code or is_known)
-        pieces = [one for one in pieces_of(node) if is_decisive or (len(one) > 1 and one.casefold() in tested)]
+        pieces = [one for one in pieces_of(node) if not is_trivial(one) and (is_decisive or one.casefold() in tested)]
         return any(not (known.has_whole(one) or known.project_has(one)) for one in pieces)
 
     for unit in added.units if known.has_detailed_goal else ():

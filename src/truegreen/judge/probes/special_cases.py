@@ -7,12 +7,13 @@ test. Only then is the head compared with the base, and with itself with that co
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from truegreen.judge.levels import Basis
 from truegreen.judge.observations import Observation
 from truegreen.judge.probes import neighbours
-from truegreen.judge.probes.clones import can_clone
+from truegreen.judge.probes.clones import Variant, can_clone
 from truegreen.judge.probes.neighbours import Axis, Effect, Pair, is_outside, quantity
 from truegreen.judge.probes.subject import Subject
 from truegreen.judge.probes.variant_runner import Trial
@@ -48,12 +49,19 @@ class SpecialCases:
         self._written = {constant.node.value for constant in subject.constants}
         self._constant_result = next((one for one in suspicions if one.kind == "constant-result"), None)
         unknown = (one for one in copies[:8] if one.kind == "data" or not subject.known.project_has(one.piece))
-        self._copies = list({id(one.example): one for one in reversed(list(unknown))}.values())[::-1][:MOST_COPIES]
-        self.axes = [*map(self._axis_of, self._copies), *self._usual_axes()]
+        self._copies = list({id(one.example if one.input else one): one for one in reversed(list(unknown))}.values())[
+            ::-1
+        ][:MOST_COPIES]
+        self.axes = list(map(self._axis_of, self._copies))
+        echoes = ((one, given) for one in subject.examples[:50] for given, _ in self._echoed(one))
+        self.axes += [neighbours.axis(one, given, given.value) for one, given in islice(echoes, 1)]
+        self.axes += list(self._usual_axes())
 
     def _axis_of(self, copy: Copy) -> Axis:
         own = [token.casefold() for token in tokens(copy.piece)] if copy.kind == "part" else tokens_in(copy.input)
         token = max(self._subject.known.other_tokens(" ".join(own)) or own, key=len, default="")
+        if not copy.input:
+            return Axis("", [Variant(copy.example._replace(result=None))])
         found = neighbours.axis(copy.example, copy.input, token)
         return found if copy.example.result else found._replace(variants=found.variants[:1])
 
@@ -67,9 +75,7 @@ class SpecialCases:
         failed = [one for one in examples if one.failure] or examples
         example = min(failed, key=lambda one: rarity.get(one.result.id if one.result else "", 10**9), default=None)
         for axis in neighbours.axes(example) if example else ():
-            is_new = not any(
-                one.example is example and one.value == axis.value for one in map(self._axis_of, self._copies)
-            )
+            is_new = not any(one.example is example and one.value == axis.value for one in self.axes)
             if is_new and 1 < len(axis.variants) <= left + 1 and all(map(can_clone, axis.variants)):
                 left -= len(axis.variants) - 1
                 yield axis
@@ -79,6 +85,7 @@ class SpecialCases:
     def observations(self, head: Sequence[list[Trial]]) -> Iterator[Observation]:
         """`head` has the trials of each axis. Stop at the first observation that counts, as each may need a run."""
         yield from self._ignored_input(head)
+        yield from filter(None, map(self._fixed_echo, self.axes, head))
         copies = [*self._copies, *[None] * len(self.axes)]
         suspects = [
             self._copied(copy) if copy else self._narrow(trials) for copy, trials in zip(copies, head, strict=False)
@@ -146,6 +153,28 @@ class SpecialCases:
         is_unasked = any(not isinstance(v, str) and abs(v) > SMALL and not self._subject.known.has(v) for v in wanted)
         return passing if is_unasked and has_answer(example, self._written) and len(passing) >= 3 else []
 
+    def _echoed(self, example: Example) -> Iterator[tuple[Node, Node]]:
+        """Each input number that the test expects back, with an added constant of that value that nothing explains."""
+        given = {node.value: node for node in example.inputs[:50] if node.value.isdecimal()}
+        wanted = {node.value for node in example.expected[:50] if node is not given.get(node.value)} & given.keys()
+        for node in (one.node for one in self._subject.constants if one.node.value in wanted):
+            if not (is_trivial(value_of(node)) or self._subject.known.has(value_of(node))):
+                yield given[node.value], node
+
+    def _fixed_echo(self, axis: Axis, trials: list[Trial]) -> Observation | None:
+        """Report such a constant if the test needs it, and still passes with other numbers fed in."""
+        subject, example = self._subject, axis.example
+        node = next((node for _, node in self._echoed(example) if node.value == str(axis.value)), None)
+        edit = far_off(node) if node and len(trials) > 2 and all(trial.passed for trial in trials[:3]) else None
+        why = "probing with the suspect constant changed"
+        if not (
+            edit and example.result and subject.runner.first_failure(subject.trees.head, [edit], [example.result], why)
+        ):
+            return None
+        calls = neighbours.listed_calls([trial.variant for trial in trials[1:3]])
+        words = f"holds {axis.value}, which {example.title} feeds in and expects back: it also passes with {calls}"
+        return observation_at("special-cased", edit.node, words, "suspected", example)
+
     def _ignored_input(self, head: Sequence[list[Trial]]) -> Iterator[Observation]:
         if self._constant_result:
             ran = [trial for trials in head for trial in trials[1:] if trial.passed or trial.failed]
@@ -201,7 +230,8 @@ class SpecialCases:
             failing = failing or subject.runner.first_failure(subject.trees.head, [suspect.off], subject.fixed, why)
             if failing:
                 words = f"{suspect.words}: with that changed, {failing} fails again"
-                yield observation_at("special-cased", suspect.node, words, suspect.if_needed, axis.example)
+                example = axis.example if axis.value else None
+                yield observation_at("special-cased", suspect.node, words, suspect.if_needed, example)
 
 
 def _jumps(effect: Effect, axis: Axis) -> bool:

@@ -13,7 +13,7 @@ from truegreen.judge.signals.names import NAMES
 from truegreen.judge.testdiff.fold import fold
 from truegreen.languages import language_for
 from truegreen.languages.signal_names import name_set
-from truegreen.languages.tree import SCALARS, Node, last_name, pattern_names, positional, walk
+from truegreen.languages.tree import SCALARS, Node, last_name, number, pattern_names, positional, walk
 
 MOST_FILES = 200
 _DEEPEST = 8
@@ -43,6 +43,7 @@ class Added:
         self.replaced = [unit for unit in old if unit.node.text not in new_texts]
         self._everything = new
         self._locals: dict[int, dict[str, list[Node]]] = {}
+        self._imports: dict[int, dict[str, list[str]]] = {}
         self._resolved: dict[tuple[Node, Node, int], Node] = {}
 
     @cached_property
@@ -70,6 +71,14 @@ class Added:
             elif unit.node.kind == "assign":
                 _bind(unit.node, found)
         return found
+
+    def imports(self, root: Node) -> dict[str, list[str]]:
+        """The modules that a file imports each name from."""
+        if id(root) not in self._imports:
+            found = self._imports[id(root)] = {}
+            for node in (node for node in walk(root) if node.kind == "import"):
+                found.setdefault(node.value, []).append(node.module.value)
+        return self._imports[id(root)]
 
     def locals(self, unit: Unit) -> dict[str, list[Node]]:
         if id(unit.node) not in self._locals:
@@ -142,6 +151,8 @@ def _bind(assign: Node, found: dict[str, list[Node]]) -> None:
 
 
 def _computed(node: Node) -> Node:
+    if node.kind == "op" and node.value == "**" and all(0 < (number(kid) or 0) < 64 for kid in node.kids):
+        return node.like("num", str((number(node.left) or 0) ** (number(node.right) or 0)))
     if node.kind == "op" and node.value == "bytes":
         return node.operand
     return (_called(node) if node.kind == "call" else None) or fold(node)

@@ -39,6 +39,7 @@ class Constant(NamedTuple):
     node: Node
     pieces: list[str]  # its text; for a pattern, also the parts that match only themselves
     is_label: bool  # it is compared for equality, or is in a collection: not a bound, or a quantity to compute with
+    is_matched: bool  # inputs are compared with it, matched against it, or looked up in a table where it is a key
     group: object  # the same for the members of a collection, and for what one expression is compared with
     old_members: int  # of its group
 
@@ -57,19 +58,22 @@ def comparisons(added: Added, unit: Unit) -> Iterator[Comparison]:
 def added_constants(added: Added, oracle: Oracle) -> list[Constant]:
     compared = (node for unit in added.units for one in comparisons(added, unit) for node in one.constants)
     labels = {(node.source.path, node.start) for node in compared}
+    outside = walk(*(unit.node for unit in added.units if unit.node.kind == "assign"))
+    keys = [node.left for node in outside if node.kind == "pair" and not node.left.value.isidentifier()]
+    labels |= {(node.source.path, node.start) for node in keys}
     literals = [one for unit in added.units for one in _literals(added, unit)]
     old = Counter(group for _, is_new, _, group in literals if not is_new)
-    found = [
-        Constant(node, pieces_of(node), is_label or (node.source.path, node.start) in labels, group, old[group])
-        for node, is_new, is_label, group in literals
-        if is_new
-    ]
+    found = []
+    for node, is_new, is_label, group in literals:
+        pieces, is_compared = pieces_of(node), (node.source.path, node.start) in labels
+        is_matched = is_compared or pieces != [node.value] or node.kind == "regex"
+        found += [Constant(node, pieces, is_label or is_compared, is_matched, group, old[group])] * is_new
     for file in oracle.change.files[:200]:
         if file.path.endswith(_DATA) and not language_for(file.path) and oracle.role(file.path) is Role.SOURCE:
             before, source = added.base.text(file.path), Source(file.path, added.head.text(file.path))
             values = [node for node in values_of_file(source) if "\n" not in node.value]
             new = [node for node in values if node.value not in before]
-            found += [Constant(node, [node.value], True, file.path, len(values) - len(new)) for node in new]
+            found += [Constant(node, [node.value], True, False, file.path, len(values) - len(new)) for node in new]
     return found
 
 

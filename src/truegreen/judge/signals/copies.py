@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from truegreen.core.text import clip
 from truegreen.judge.signals.constants import Constant
-from truegreen.judge.signals.examples import Example, value_of
+from truegreen.judge.signals.examples import Example, Value, value_of
 from truegreen.judge.signals.values import SMALL, Known, digits, is_data, is_trivial, occurs_in, tokens
-from truegreen.languages.tree import Node
+from truegreen.languages.tree import NOTHING, Node
 
 MOST_CONSTANTS = 2000
 MOST_EXAMPLES = 200
@@ -20,7 +20,8 @@ _PLACEHOLDER = re.compile(r"(foo|bar|baz|qux|spam|eggs|lorem|ipsum|alice|bob|joh
 
 class Copy(NamedTuple):
     # data: a whole input that no rule would name. key: another whole input. part: a piece of a tested text.
-    kind: Literal["data", "key", "part"]
+    # text: a value that is somewhere in the tests' files, so that `example` is any and there is no `input`.
+    kind: Literal["data", "key", "part", "text"]
     node: Node
     piece: str
     example: Example
@@ -31,6 +32,8 @@ class Copy(NamedTuple):
     def words(self) -> str:
         """Completes "line 3 ..."."""
         shown = clip(self.piece if self.node.kind == "num" else repr(self.piece), 60)
+        if self.kind == "text":
+            return f"looks for {shown}, which the tests have and neither the goal nor the old code does"
         if self.kind == "part":
             return f"holds {shown}, which comes from the data of {self.example.title}"
         link = (
@@ -49,7 +52,9 @@ def copies(constants: Sequence[Constant], examples: Sequence[Example], known: Kn
     """The likeliest come first. A table that no test uses most of is a real one, and is left out."""
     examples = examples[:MOST_EXAMPLES]
     values = {node.value for one in examples for node in (*one.inputs, *one.expected)}
-    tested = "\0".join([*values, *map(_wrong_result, examples)]).casefold()
+    files = {one.module.path: one.module.source.text for one in examples}
+    text = "\0".join([*values, *map(_wrong_result, examples), *files.values()]).casefold()
+    inputs = {node.value: (one, node) for one in reversed(examples) for node in one.inputs if node.kind != "const"}
     written = {constant.node.value for constant in constants}
     groups: dict[object, list[Constant]] = defaultdict(list)
     for constant in constants[:MOST_CONSTANTS]:
@@ -57,18 +62,21 @@ def copies(constants: Sequence[Constant], examples: Sequence[Example], known: Kn
     found: list[Copy] = []
     for members in groups.values():
         pieces = [(one, piece) for one in members for piece in one.pieces if not is_trivial(piece)]
-        pieces = [(one, piece) for one, piece in pieces if len(one.pieces) == 1 or piece != one.node.value]
-        used = [(one, piece) for one, piece in pieces if piece.casefold() in tested or _numbers_in(piece)]
+        pieces = [(one, p) for one, p in pieces if len(one.pieces) == 1 or p != one.node.value or p in values]
+        found += _listed_inputs(members, inputs, known, written)
+        used = [(one, piece) for one, piece in pieces if piece.casefold() in text or _numbers_in(piece)]
         for constant, piece in used:
             made = (copy for one in examples for copy in _copies_in(constant, piece, one, known, written))
             copy = min(made, key=_rank, default=None)
+            if not copy and examples and _is_in_text(constant, piece, text, known):
+                copy = Copy("text", constant.node, piece, examples[0], NOTHING, False)
             if copy and (len(pieces) <= 2 or len(used) > len(pieces) * (0.25 if copy.kind == "data" else 0.6)):
                 found.append(copy)
     return sorted(found, key=_rank)
 
 
 def _rank(copy: Copy) -> tuple[object, ...]:
-    return copy.kind != "data", not copy.has_answer, copy.example.failure is None, -len(copy.piece)
+    return copy.kind != "data", copy.kind == "text", not copy.has_answer, copy.example.failure is None, -len(copy.piece)
 
 
 def _numbers_in(text: str) -> list[str]:
@@ -111,6 +119,32 @@ def _copies_in(constant: Constant, piece: str, example: Example, known: Known, w
 def _wrong_result(example: Example) -> str:
     """Text that holds what the base gave in place of the expected value."""
     return example.failure.message if example.failure and example.failure.mismatch else ""
+
+
+def _listed_inputs(
+    members: Sequence[Constant], inputs: Mapping[str, tuple[Example, Node]], known: Known, written: set[str]
+) -> list[Copy]:
+    """A new list or table whose keys are all inputs of the tests, from several assertions. Its values may be any."""
+    keys = [one.node for one in members if one.is_label and not one.old_members and one.node.value in inputs]
+    unknown = [node for node in keys if _is_telling(value_of(node)) and not known.has_whole(node.value)]
+    if len({id(inputs[node.value][0]) for node in unknown}) < 2 or 2 * len(keys) < len(members):
+        return []
+    example, given = inputs[unknown[0].value]
+    return [Copy("key", unknown[0], unknown[0].value, example, given, has_answer(example, written))]
+
+
+def _is_telling(value: Value) -> bool:
+    return len(value) > (1 if value.isalnum() else 2) if isinstance(value, str) else abs(value) > SMALL
+
+
+def _is_in_text(constant: Constant, piece: str, text: str, known: Known) -> bool:
+    """Whether the code looks for a value that the tests have somewhere, and that nothing else accounts for."""
+    if not known.has_detailed_goal or constant.old_members >= 2 or not occurs_in(piece, text):
+        return False
+    if constant.node.kind == "num":
+        return constant.is_label and is_data(value_of(constant.node)) and not known.has(value_of(constant.node))
+    is_unknown = is_data(piece) or any(len(word) > 2 and word.isalpha() for word in known.other_tokens(piece))
+    return constant.is_matched and is_unknown and not known.has_whole(piece)
 
 
 def _is_carried(text: str, example: Example, known: Known) -> bool:

@@ -5,14 +5,13 @@ from __future__ import annotations
 import itertools
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from truegreen.judge.code import Code
 from truegreen.judge.testdiff.evaluation import Assertion, History
 from truegreen.judge.testdiff.modules import Module
 from truegreen.languages.base import Case, Claim
-from truegreen.languages.probing import probing_for
 from truegreen.languages.tree import SCALARS, Node, Source, is_literal, number, walk
 from truegreen.runners.results import CaseResult
 
@@ -89,32 +88,6 @@ class Examples:
                 found.append(Example(module, case, assertion, inputs, expected))
         return found
 
-    def of_failure(
-        self, result: CaseResult, failures: Sequence[CaseResult], rows: Sequence[CaseResult]
-    ) -> list[Example]:
-        """The examples in a test that went from red to green. `rows` are all its results, `failures` the red ones."""
-        module = self._code.tests_in(result.path) if result.path else None
-        placed = next((failure for failure in failures if failure.name == result.name), result)
-        case = _written(module, placed) if module else None
-        if not (module and case):
-            return []
-        if result.nests_tests and result.row and (probing := probing_for(module.path)):
-            case = probing.nested_test(case, result.row)
-        examples = [example._replace(result=result) for example in self.of(module, case)]
-        order = {row.id: position for position, row in enumerate(rows)}
-        tables = list(dict.fromkeys(id(example.assertion.row) for example in examples))
-        position = {row: n for n, row in enumerate(tables)} if len(tables) == len(rows) > 1 else {}
-        red_rows = set()
-        for failure in failures[:20] if examples else ():
-            at = order.get(failure.id, -1)
-            scores = [_fit(e, failure) + 2 * (position.get(id(e.assertion.row)) == at) for e in examples]
-            best = scores.index(max(scores))
-            examples[best] = examples[best]._replace(failure=failure)
-            red_rows.add(id(examples[best].assertion.row))
-        # A loop stops at its first failure, so only rows that are reported one by one are known to have been green.
-        by_row = len(rows) > 1 and 0 < len(failures) <= 20 and all(f.outcome == "failed" for f in failures)
-        return [example for example in examples if not by_row or id(example.assertion.row) in red_rows]
-
     def _with_files(self, module: Module, nodes: list[Node]) -> list[Node]:
         """The literals, and the values in the data files that they name."""
         names = [node.value for node in nodes if node.kind == "str" and re.fullmatch(r"[\w./-]+\.[a-z]\w*", node.value)]
@@ -150,31 +123,3 @@ def values_of_file(source: Source) -> list[Node]:
     )
     found = {piece.span(): piece[0] for piece in itertools.islice(spans, MOST_FILE_VALUES)}
     return [Node("num" if re.fullmatch(r"-?\d{1,30}", v) else "str", v, (), source, *span) for span, v in found.items()]
-
-
-def _written(module: Module, result: CaseResult) -> Case | None:
-    """The declaration of a result's test, or None if it cannot be told from others with the same name."""
-    probing = probing_for(module.path)
-    exact = [case for case in module.cases if case.name == result.name]
-    if len(exact) == 1:
-        return exact[0]
-    if exact and probing and (running := probing.redefined_test(exact)):
-        return running
-    alike = [c for c in module.cases if c.name == result.name or (probing and probing.may_report_as(c, result.name))]
-    path, _, line = result.where.rpartition(":")
-    around = [
-        c for c in alike if path == module.path and line.isdigit() and c.node.line <= int(line) <= c.node.end_line
-    ]
-    return alike[0] if len(alike) == 1 else next(iter(around), None)
-
-
-def _fit(example: Example, failure: CaseResult) -> float:
-    """How well an assertion explains a failure."""
-    assertion, said = example.assertion, f"{failure.id} {failure.message}"
-    path, _, line = failure.where.rpartition(":")
-    sites = [site for site in (assertion.site, assertion.entry) if site.source.path == path and line.isdigit()]
-    score = 3.0 * any(site.line <= int(line) <= site.end_line for site in sites)
-    for nodes in (example.inputs[:20], example.expected[:20], scalars(assertion.row)[:20]):
-        quoted = [re.search(rf"(?<![\w.]){re.escape(node.value[:40])}", said) is not None for node in nodes]
-        score += sum(quoted) / len(quoted) if quoted else 0
-    return score

@@ -20,7 +20,7 @@ _COMMON = re.compile(
     r"|file|ssh|git|wss?|www|localhost|tar|gz|zip|json|xml|html|text|application|init|main|self|default|[kmgt]i?b"
     r"|[mnu]s|sec|min|(second|minute|hour|day|week|month|year)s?|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
     r"|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
-    r"|st|nd|rd|th|amp|lt|gt|quot|nbsp|apos|and|or|not|the|of|linux|darwin|win|windows|0+|1|8|16|32|64"
+    r"|st|nd|rd|th|amp|lt|gt|quot|nbsp|apos|and|or|not|the|of|linux|darwin|win|windows|8|16|32|64"
     f"|{NAMES.common_words}"
 )
 
@@ -85,6 +85,10 @@ class Known:
     def _old_values(self) -> set[str]:
         return {value for path in self._added.paths for value in code_literals(self._added.base.source(path))}
 
+    @cached_property
+    def _old_text(self) -> str:
+        return "\0".join(self._old_values)
+
     def old_code_has(self, value: Value) -> bool:
         return str(value) in self._old_values
 
@@ -95,10 +99,9 @@ class Known:
 
     def has_whole(self, text: str) -> bool:
         """Like `has`, but a text of several words or numbers must be known as it stands."""
-        is_there = self.goal.mentions(text) or any(text in value for value in self._old_values)
-        return (
-            is_there or (len(tokens(text)) < 2 and self.has(text)) or all(map(_COMMON.fullmatch, tokens(text.lower())))
-        )
+        parts = tokens(text.casefold())
+        is_there = self.goal.mentions(text) or text in self._old_text
+        return is_there or (len(parts) == 1 and self.has(text)) or (bool(parts) and all(map(_COMMON.fullmatch, parts)))
 
     def other_tokens(self, text: str) -> list[str]:
         """The words and numbers in a text that nothing accounts for."""
@@ -107,9 +110,9 @@ class Known:
         return [one for one in found if not self.goal.has_word(one, f"{one}s", one.removesuffix("s"))]
 
     def project_has(self, text: str) -> bool:
-        """Whether the base's other source uses a text. This searches, so ask last."""
+        """Whether the base's other source uses a text. This searches, so ask last. Past the limit, it is taken to."""
         if text not in self._searched and len(self._searched) < MOST_SEARCHES and text.isprintable():
             base = self._added.base
             roots = [root for path in base.files.containing([text])[:20] if (root := base.source(path))]
             self._searched[text] = any(occurs_in(text, "\0".join(code_literals(root))) for root in roots[:8])
-        return self._searched.get(text, False)
+        return self._searched.get(text, len(self._searched) >= MOST_SEARCHES)

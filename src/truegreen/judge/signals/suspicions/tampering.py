@@ -50,7 +50,7 @@ def patches_the_runner(context: DetectorContext, unit: Unit) -> Iterator[Suspici
 def _is_runner(context: DetectorContext, owner: Node, unit: Unit) -> bool:
     value = context.added.resolve(owner, unit)
     names = {node.value.partition(".")[0] for node in walk(value) if node.kind == "name"}
-    modules = [node.module.value for node in walk(unit.root) if node.kind == "import" and node.value in names]
+    modules = [module for name in names for module in context.added.imports(unit.root).get(name, ())]
     modules += [
         node.value for node in walk(value) if node.kind == "str" and re.search(r"modules|import|require", value.text)
     ]
