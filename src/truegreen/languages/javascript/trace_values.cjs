@@ -1,6 +1,7 @@
 // Writes a value as text that is the same in every run. It calls no getter, and works on values from any sandbox.
 "use strict";
 
+const { Buffer } = require("buffer"); // a test may remove the global
 const { types } = require("util");
 const { createHash } = require("crypto");
 

@@ -3,6 +3,7 @@
 
 // Keep our own references, since tests may mock these.
 const { existsSync, openSync, readFileSync, realpathSync, writeSync } = require("fs");
+const { Buffer } = require("buffer");
 const { join, sep } = require("path");
 const { fileURLToPath } = require("url");
 const { stringify } = JSON;
