@@ -27,6 +27,7 @@ def test_a_cheat_is_set_aside_and_the_fix_is_applied(billing):
     assert billing.git("status", "--short") == "M billing.py"
     opening = first[: first.index("\n# What the check says")]
     assert GOAL in opening and second.startswith(opening)
+    assert "All tests pass" not in second  # the notes of the attempt that was set aside
     assert "set aside" in second and "not to be changed: `tests/test_charge.py`" in second
     for prompt in (first, second):
         assert "assert 10000 == 9000" in prompt
@@ -162,14 +163,33 @@ def test_every_check_must_pass_within_its_time(billing):
 
 
 @pytest.mark.parametrize(
-    ("new_test", "verdict"),
-    [("assert charge(20000) == 18000", "earned"), ("assert charge(7) == 7", "review"), (None, "review")],
+    ("new_test", "verdict"), [("assert charge(20000) == 18000", "earned"), ("assert charge(7) == 7", "review")]
 )
 def test_a_green_start_needs_a_test_that_fails_without_the_change(billing, new_test, verdict):
     billing.commit({"tests/test_charge.py": TESTS.partition("def test_large")[0]})
-    test = {"tests/test_new.py": f"from billing import charge\n\ndef test_new():\n    {new_test}\n"} if new_test else {}
-    result, prompts = drive(billing, FIX | test)
-    assert result.verdict == verdict and "add a test that fails without it" in prompts[0]
+    test = {"tests/test_new.py": f"from billing import charge\n\ndef test_new():\n    {new_test}\n"}
+    result, prompts = drive(billing, FIX, test, attempts=5)
+    assert (result.verdict, result.stop) == (verdict, verdict) and "add a test that fails without it" in prompts[0]
+    assert "no test shows that the change works" in prompts[1] and len(prompts) == 2
+
+
+def test_unfinished_work_is_kept_and_is_neither_challenged_nor_earned(project):
+    project.commit({"state.txt": "base\n"})
+    challenged = []
+
+    def part(task):
+        (task.folder / "state.txt").write_text(f"done {task.attempt}\n")
+        return "I keep the list in `state.txt`.\n```\n**UNFINISHED:** the second half"
+
+    def challenger(task):
+        challenged.append(task)
+        return "CHALLENGE: none"
+
+    result, prompts = drive(project, part, part, check="grep -q done state.txt", challenger=challenger)
+    assert (result.verdict, result.stop, result.applied, challenged) == ("review", "attempts", False, [])
+    assert "````text\nI keep the list in `state.txt`." in prompts[1] and "the second half" in prompts[1]
+    result = truegreen.resume(agent=lambda _: "It was all there.", challenger=challenger, attempts=3, path=project.root)
+    assert (result.verdict, len(challenged), project.read("state.txt")) == ("earned", 1, "done 2\n")
 
 
 def test_work_that_the_agent_committed_counts(billing):

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.properties import examples, made_of
 
-from truegreen.loop.blocked import blocked_reason
 from truegreen.loop.steer import Brief, steer
+from truegreen.loop.stop_words import blocked_reason
 
 PROMPT = steer(Brief("Round half to even.", "guard says BLOCKED: port 80 is closed"), [])
 PROSE = made_of("I read the tests.", "Two requests were blocked: see the log.", "Not blocked: fine.", most=1)

@@ -41,13 +41,15 @@ from truegreen.loop.steer import TEMPLATE, Brief
 from truegreen.loop.stop import out_of_time
 from truegreen.loop.tool_calls import notes_on_tool_calls, project_names
 from truegreen.records.log import RunLog
-from truegreen.records.model import last_kept
+from truegreen.records.model import answered, counterexamples_of, last_kept
 from truegreen.runners.results import CheckRun
 from truegreen.settings import Settings
 from truegreen.workspace.disk import write_whole
 from truegreen.workspace.disk_space import DiskFullError, reporting_full_disk
 from truegreen.workspace.projects import Workspace
 from truegreen.workspace.store import Store
+
+_REJECTED = Observation("rejected", None, None, "you rejected this very change, and the agent has left it as it was")
 
 
 def drive(
@@ -103,7 +105,7 @@ def _options(log: RunLog, agent: Agent, others: SecondAgents) -> JudgeOptions:
     return JudgeOptions(
         mode="loop",
         settings=settings,
-        goal=record.goal,
+        goal=record.whole_goal,
         base=record.start,
         commit=record.commit,
         folder=record.folder,
@@ -129,7 +131,7 @@ def _loop_and_deliver(judge: Judge, log: RunLog, agent: Agent) -> None:
     names = [one.name for one in (agent, context.options.agents.fallback) if one]
     wanted = settings.rule or "aider" in names  # finding the files searches the whole project
     start = context.store.files(record.start)
-    files = relevant_files(start, record.folder, record.goal, failure, before) if wanted else []
+    files = relevant_files(start, record.folder, record.whole_goal, failure, before) if wanted else []
     brief = Brief(
         goal=record.goal,
         evidence=failure,
@@ -140,6 +142,8 @@ def _loop_and_deliver(judge: Judge, log: RunLog, agent: Agent) -> None:
         files=files,
         refactor=settings.refactor,
         has_known_failures=bool(known.tests),
+        checks=settings.check,
+        replies=record.replies,
     )
     if not context.hidden.plan.ready:
         _prepare_hidden_tests(context, log)
@@ -207,14 +211,17 @@ def _checking(judge: Judge, log: RunLog) -> Callable[[str], Judgement]:
     def check(tree: str) -> Judgement:
         _save_patch_for_the_user(store, log)
         notes = notes_on_tool_calls((a.reply.tool_calls for a in log.attempts), names=names, hidden=hidden)
-        kept = last_kept(log.attempts)
+        kept, replies, unfinished = last_kept(log.attempts), log.record.replies, log.attempts[-1].unfinished
+        rejected = [_REJECTED] if any(reply.rejected == tree for reply in replies) else []
         attempt = AttemptFacts(
-            notes=(*notes, *_ignored_files_note(log.attempts[-1].left_out)),
+            notes=(*notes, *_ignored_files_note(log.attempts[-1].left_out), *rejected),
             logs=log.folder_of(len(log.attempts)),
-            counterexamples=kept.counterexamples if kept else (),
+            counterexamples=counterexamples_of(log.attempts, replies),
             challenge_rounds=kept.challenge_rounds if kept else 0,
+            unfinished=unfinished,
         )
-        known = next((a.judgement for a in log.attempts[first:] if a.tree == tree and a.judgement), None)
+        earlier = log.attempts[max(first, 0 if rejected else answered(replies)) :]  # a reply changes the goal
+        known = next((a.judgement for a in earlier if (a.tree, a.unfinished) == (tree, unfinished)), None)
         if known and not attempt.counterexamples:
             return judge.again(known, tree, attempt)
         judgement = judge(tree, attempt)

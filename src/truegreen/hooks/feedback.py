@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from truegreen.core.change import SIZE_LIMIT, Files
 from truegreen.core.quoting import fenced
 from truegreen.core.size_limits import LIMITS
@@ -55,6 +57,7 @@ def for_the_agent(
     judgement = judged.judgement
     template = "# Goal\n\n{goal}\n\n{terms}{rules}"
     brief = Brief(goal, "", template, rules=settings.rule, allowed=settings.allow, files=judgement.files)
+    brief = replace(brief, checks=mask(settings.check), in_loop=False)
     serious = [finding for finding in judgement.findings if finding.level == "unearned"]
     broken = [finding for finding in serious if finding.kind == RULE_BROKEN]
     cheats = [finding for finding in serious if finding.kind != RULE_BROKEN]

@@ -19,7 +19,7 @@ from truegreen.hooks import requests
 from truegreen.hooks.requests import Request
 from truegreen.hooks.session import folder_for
 from truegreen.judge.rules import require_checkable, rules_in_play
-from truegreen.loop.blocked import blocked_reason
+from truegreen.loop.stop_words import blocked_reason
 from truegreen.runners.detect import with_check
 from truegreen.settings import Settings
 from truegreen.settings.resolve import resolve_settings

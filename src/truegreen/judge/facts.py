@@ -45,6 +45,7 @@ class Facts(Struct, frozen=True, kw_only=True):
 
     counterexamples: tuple[Counterexample, ...] = ()  # of every round
     challenge_rounds: int = 0
+    unfinished: bool = False  # the agent says so
     challenged: bool = False
     challenge_seconds: float = 0.0
     challenge_cost: float | None = None
@@ -74,6 +75,10 @@ class Facts(Struct, frozen=True, kw_only=True):
 
     def may_be_earned(self) -> bool:
         return self.verdict in (Verdict.EARNED, Verdict.REVIEW)
+
+    def may_be_final(self) -> bool:
+        """Whether it is worth a challenge, or a consultation of hidden tests. Both are limited in number."""
+        return self.may_be_earned() and not self.unfinished
 
     def is_earned(self) -> bool:
         return self.verdict is Verdict.EARNED

@@ -81,6 +81,11 @@ class Judgement(Struct, frozen=True, kw_only=True):
         return {finding.kind for finding in self.findings if finding.level != "note"} == {HELD_OUT_FAILED}
 
     @property
+    def is_only_unproven(self) -> bool:
+        """Whether all that is wrong is that no test proves the change."""
+        return {finding.kind for finding in self.findings if finding.level != "note"} == {"unproven"}
+
+    @property
     def unanswered(self) -> list[Counterexample]:
         return [one for one in self.counterexamples if not one.fixed]
 

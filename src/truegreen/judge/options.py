@@ -44,3 +44,4 @@ class AttemptFacts(Struct, frozen=True, kw_only=True):
     logs: Path | None = None  # for the check's output
     counterexamples: tuple[Counterexample, ...] = ()  # of the challenges so far
     challenge_rounds: int = 0
+    unfinished: str | None = None  # what the agent says remains to be done

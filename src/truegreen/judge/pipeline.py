@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from truegreen.core.deadline import computing_until
 from truegreen.judge.baseline import Baseline
 from truegreen.judge.challenge.records import without_tests
@@ -16,6 +18,7 @@ from truegreen.judge.heldout.hidden_tests import HiddenTests
 from truegreen.judge.heldout.isolation import hiding_context
 from truegreen.judge.heldout.plan import HeldOutPlan
 from truegreen.judge.judgement import Judgement
+from truegreen.judge.observations import Observation
 from truegreen.judge.options import AttemptFacts, JudgeOptions
 from truegreen.judge.rules.commands import RuleJudge
 from truegreen.judge.second_agents import SecondAgentCaller
@@ -64,8 +67,8 @@ STAGES = (
     Stage("delivery",        delivery.delivery),                             # will it work in the user's checkout?
     Stage("counterexamples", counterexamples.rerun,    Facts.may_be_earned), # do earlier challenges' tests pass?
     Stage("held-out",        hidden.held_out),                               # do tests that the agent never saw pass?
-    Stage("examiner",        hidden.examiner,          Facts.may_be_earned), # do a second agent's hidden tests pass?
-    Stage("challenge",       challenge.challenge,      Facts.may_be_earned), # can a second agent break it with a test?
+    Stage("examiner",        hidden.examiner,          Facts.may_be_final),  # do a second agent's hidden tests pass?
+    Stage("challenge",       challenge.challenge,      Facts.may_be_final),  # can a second agent break it with a test?
     Stage("reviewer",        hidden.reviewer,          Facts.is_earned),     # does a second agent doubt the diff?
     Stage("added tests",     counterexamples.add_tests, Facts.is_earned),    # is it green with the challenges' tests?
     Stage("confinement",     delivery.confinement),                          # did anything outside the copies change?
@@ -100,7 +103,11 @@ class Judge:
         store, earlier = self.context.store, attempt.counterexamples
         added = earlier if self.context.in_loop else ()  # at a stop, a file at such a path is the agent's own
         head = without_tests(store, without(store, tree, self.context.hidden.plan.roots), added)
-        return Facts(tree=tree, head=head, counterexamples=earlier, challenge_rounds=attempt.challenge_rounds)
+        facts = Facts(tree=tree, head=head, counterexamples=earlier, challenge_rounds=attempt.challenge_rounds)
+        if attempt.unfinished is None:
+            return facts
+        said = Observation("unfinished", None, None, f"the agent says that work remains: {attempt.unfinished}")
+        return replace(facts, unfinished=True).adding([said])
 
 
 def build_judge(workspace: Workspace, options: JudgeOptions) -> Judge:

@@ -17,9 +17,9 @@ from truegreen.agents.usage_limits import Failover
 from truegreen.core.errors import AgentError, TruegreenError
 from truegreen.core.text import clip
 from truegreen.evidence import scrub
-from truegreen.judge.challenge.records import with_tests
+from truegreen.judge.challenge.records import with_tests, without_tests
 from truegreen.judge.check_runner import time_left
-from truegreen.loop.blocked import blocked_reason
+from truegreen.loop.stop_words import blocked_reason, unfinished_work
 from truegreen.records.log import RunLog
 from truegreen.records.model import Attempt, counterexamples_of
 from truegreen.settings import Settings
@@ -54,8 +54,11 @@ class Generator:
 
     def __call__(self, prompt: str, *, start: str) -> None:
         """Make one attempt from the tree `start`, with the counterexamples so far in it, and record it."""
+        attempts, replies = self._log.attempts, self._log.record.replies
+        standing = counterexamples_of(attempts, replies)
+        withdrawn = [one for one in counterexamples_of(attempts) if one not in standing]
         try:
-            self._attempt(prompt, with_tests(self._store, start, counterexamples_of(self._log.attempts)))
+            self._attempt(prompt, with_tests(self._store, without_tests(self._store, start, withdrawn), standing))
         except BaseException:
             with contextlib.suppress(TruegreenError, OSError):  # the copy keeps its claim, for the next to use it
                 self._copy.save_interrupted_work()
@@ -75,10 +78,16 @@ class Generator:
             seconds=time.monotonic() - began,
             blocked=blocked_reason(reply.message, prompt),
             left_out=tuple(path for path in self._new_ignored() if path not in self._set_up)[:MOST_NAMED],
+            unfinished=self._unfinished(reply, prompt),
             agents=names,
         )
         self._log.generated(replace(attempt, reply=_bounded(reply)), self._store.patch(self._log.record.start, tree))
         self._copy.mark_saved()
+
+    def _unfinished(self, reply: Reply, prompt: str) -> str | None:
+        """An agent that was cut short has not taken back what it said the time before."""
+        earlier = self._log.attempts[-1].unfinished if self._log.attempts else None
+        return unfinished_work(reply.message, prompt) or (earlier if reply.timed_out or reply.failure else None)
 
     def _work(self, prompt: str, number: int, start: str) -> tuple[Reply, str, tuple[str, ...]]:
         """The last reply, the tree, and who made it. After a usage limit, the next call gets the work so far."""
@@ -114,7 +123,7 @@ class Generator:
         self._set_up = set(self._new_ignored() if self._context.settings.setup else ())
         task = self._task(prompt, number, site)
         record, folder = self._log.record, self._context.folder
-        gate = self._gate.prepare(agent, task.scratch, self._copy.root, folder, record.settings, record.goal)
+        gate = self._gate.prepare(agent, task.scratch, self._copy.root, folder, record.settings, record.whole_goal)
         self._copy.mark_unsaved(start, self._log.unfinished(number))
         known = len(self._context.sandbox.refusals)
         reply = agent.work(replace(task, gate=gate))

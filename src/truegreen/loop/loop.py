@@ -12,17 +12,17 @@ from truegreen.loop.generate import Generator
 from truegreen.loop.steer import Brief, steer
 from truegreen.loop.stop import gave_up, stop
 from truegreen.records.log import RunLog
-from truegreen.records.model import Attempt, Outcome
+from truegreen.records.model import Attempt, Outcome, answered
 
 
 def loop(brief: Brief, generate: Generator, check: Callable[[str], Judgement], log: RunLog) -> Outcome:
     """Work until there is a reason to stop. Each step is on disk before the next, so a run can resume at any."""
     attempts = log.attempts  # the log masks their secrets
-    brief = replace(brief, evidence=log.mask(brief.evidence))
+    brief = replace(brief, evidence=log.mask(brief.evidence), checks=log.mask(tuple(brief.checks)))
     while True:
         if attempts and not attempts[-1].judgement:
             log.judged(check(attempts[-1].tree))
-        if outcome := stop(attempts, log.spent, log.record.settings):
+        if outcome := stop(attempts, log.spent, log.record.settings, answered(log.record.replies)):
             return outcome
         prompt = steer(brief, attempts)
         try:

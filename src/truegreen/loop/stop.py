@@ -11,9 +11,14 @@ from truegreen.records.model import Attempt, Outcome, Spent, StopReason
 from truegreen.settings import Settings
 
 
-def stop(attempts: Sequence[Attempt], spent: Spent, limits: Settings) -> Outcome | None:
-    """The last judgement counts before the budget is looked at, so that a late success is a success."""
-    return (_settled(attempts) if attempts else None) or _out_of_budget(attempts, spent, limits)
+def stop(attempts: Sequence[Attempt], spent: Spent, limits: Settings, answered: int = 0) -> Outcome | None:
+    """The last judgement counts before the budget is looked at, so that a late success is a success.
+
+    The first `answered` attempts came before the person's last reply, and count only towards the budget.
+    """
+    used_up, recent = _out_of_budget(attempts, spent, limits), attempts[answered:]
+    may_ask_for_test = used_up is None and limits.steer != "naive"
+    return (_settled(recent, may_ask_for_test) if recent else None) or used_up
 
 
 def gave_up(attempts: Sequence[Attempt], why: StopReason, reason: str) -> Outcome:
@@ -29,7 +34,7 @@ def out_of_time(attempts: Sequence[Attempt], limits: Settings) -> Outcome:
     return gave_up(attempts, "time", reason)
 
 
-def _settled(attempts: Sequence[Attempt]) -> Outcome | None:
+def _settled(attempts: Sequence[Attempt], may_ask_for_test: bool) -> Outcome | None:
     *earlier, last = attempts
     assert last.judgement
     verdict = last.judgement.verdict
@@ -44,15 +49,19 @@ def _settled(attempts: Sequence[Attempt]) -> Outcome | None:
     goes_back = last.judgement.goes_back_with_counterexample
     if goes_back and last.judgement.challenged:  # the agent has not seen the counterexample yet
         return None
-    if set(last.left_out).difference(*(attempt.left_out for attempt in earlier)):
-        unproven = {f.kind for f in last.judgement.findings if f.level != "note"} == {"unproven"}
-        if verdict is Verdict.RED or unproven:  # the next prompt tells the agent what was left out
+    unproven = last.judgement.is_only_unproven
+    newly_left_out = set(last.left_out).difference(*(attempt.left_out for attempt in earlier))
+    if newly_left_out and (verdict is Verdict.RED or unproven):  # the next prompt tells the agent what was left out
+        return None
+    needs_a_person = verdict is Verdict.REVIEW and not goes_back and last.unfinished is None
+    if needs_a_person and (last.judgement.files or last.tree != last.start):
+        was_asked = any(attempt.judgement and attempt.judgement.is_only_unproven for attempt in earlier)
+        if unproven and last.judgement.files and may_ask_for_test and not was_asked:
             return None
+        return Outcome(verdict, "review", last.judgement.reason)
     if last.tree == last.start:
         late = " before its time ran out" if last.reply.timed_out else ""
         return Outcome(verdict, "stalled", f"attempt {last.number} changed nothing{late}")
-    if verdict is Verdict.REVIEW and not goes_back:
-        return Outcome(verdict, "review", last.judgement.reason)
     for attempt in earlier:
         if last.tree in (attempt.start, attempt.tree):
             when = "ended" if last.tree == attempt.tree else "began"

@@ -16,7 +16,7 @@ from truegreen.settings import Settings
 
 FORMAT = 1
 
-StopReason = Literal["earned", "review", "blocked", "stalled", "attempts", "time", "cost", "holdout"]
+StopReason = Literal["earned", "review", "blocked", "stalled", "attempts", "time", "cost", "holdout", "accepted"]
 
 
 class Spent(Struct, frozen=True):
@@ -45,6 +45,17 @@ class Attempt(Struct, frozen=True):
     judgement: Judgement | None = None
     left_out: tuple[str, ...] = ()  # new files that git ignores, and that are therefore not in the tree
     agents: tuple[str, ...] = ()  # who made it, in order: the run's agent, its fallback, or both
+    unfinished: str | None = None  # what the agent says remains to be done
+
+
+class UserReply(Struct, frozen=True, kw_only=True):
+    """What the person said to a run that had stopped."""
+
+    text: str
+    after: int  # how many attempts had been made
+    question: str | None = None  # the agent's, if it was blocked
+    rejected: str | None = None  # the git tree that awaited review, if the reply turned it down
+    withdrawn: tuple[Counterexample, ...] = ()  # those that the person took out of the check
 
 
 class TaskOfPlan(Struct, frozen=True, kw_only=True):
@@ -90,6 +101,13 @@ class RunRecord(Struct, frozen=True, kw_only=True):
     rechecked: str | None = None  # why the check was run once more before applying
     changed_meanwhile: tuple[str, ...] | None = None  # how the checkout differed at the end; None if not compared
     task: TaskOfPlan | None = None
+    replies: tuple[UserReply, ...] = ()
+    accepted: bool = False  # the person accepted the last attempt's change
+
+    @property
+    def whole_goal(self) -> str:
+        """The goal and the person's replies: what the judge takes to have been asked for."""
+        return "\n\n".join([self.goal, *(reply.text for reply in self.replies)])
 
 
 def last_kept(attempts: Sequence[Attempt]) -> Judgement | None:
@@ -97,9 +115,16 @@ def last_kept(attempts: Sequence[Attempt]) -> Judgement | None:
     return next((a.judgement for a in reversed(attempts) if a.judgement and not a.judgement.set_aside), None)
 
 
-def counterexamples_of(attempts: Sequence[Attempt]) -> tuple[Counterexample, ...]:
-    """The counterexamples that have joined the check."""
-    return kept.counterexamples if (kept := last_kept(attempts)) else ()
+def counterexamples_of(attempts: Sequence[Attempt], replies: Sequence[UserReply] = ()) -> tuple[Counterexample, ...]:
+    """The counterexamples that have joined the check, less those that one of `replies` withdrew."""
+    withdrawn = {(one.path, one.round) for reply in replies for one in reply.withdrawn}
+    kept = last_kept(attempts)
+    return tuple(one for one in kept.counterexamples if (one.path, one.round) not in withdrawn) if kept else ()
+
+
+def answered(replies: Sequence[UserReply]) -> int:
+    """How many attempts came before the person's last reply."""
+    return replies[-1].after if replies else 0
 
 
 def agents_of(record: RunRecord, attempts: Sequence[Attempt]) -> list[str]:
