@@ -59,7 +59,7 @@ def read_checklist(text: str, source: str) -> Reading:
         taken.update(entry.lines)
     if not tasks:
         raise UsageError(f"{source} has no task; {_hint(lines)}")
-    rest = "\n".join(line for number, line in enumerate(lines) if number not in taken)
+    rest = "\n".join(line for number, line in enumerate(lines) if number not in taken or not line)
     return Reading(Plan(re.sub(r"\n{3,}", "\n\n", rest).strip(), tuple(tasks), tuple(dict.fromkeys(checks))), ticks)
 
 

@@ -94,7 +94,16 @@ def _tokens(lines: list[str], source: str) -> list[Token]:
     for token in tokens:
         if token.map and token.level >= _MOST_LEVELS - 1:  # the parser skips the rest of the file
             raise UsageError(f"{source} has lists nested about 50 deep on line {token.map[0] + 1}; flatten them")
+        if token.map and _is_unclosed(token) and any(map(_ITEM.match, token.content.split("\n"))):
+            what = "code fence" if token.type == "fence" else "comment"
+            raise UsageError(f"{source} has boxes after a {what} on line {token.map[0] + 1} that never ends; close it")
     return tokens
+
+
+def _is_unclosed(token: Token) -> bool:
+    if token.type == "fence" and token.map:
+        return token.map[1] - token.map[0] == token.content.count("\n") + 1
+    return token.type == "html_block" and token.content.lstrip().startswith("<!--") and "-->" not in token.content
 
 
 def _as_commonmark(line: str) -> str:

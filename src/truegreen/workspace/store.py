@@ -88,10 +88,13 @@ class Store(TreeStore):
         tree = self.without_large(self.working_tree())
         return self.with_entries(tree, self.modes_on_disk(tree))
 
-    @property
     def large_untracked(self) -> list[str]:
-        """The user's untracked files that are too large for a snapshot, if they have been looked for."""
-        return self._large or []
+        """The user's untracked files that are too large for a snapshot."""
+        if self._large is not None:
+            return self._large
+        with self._users_index(self.repo.git_dir / "index") as index:
+            sizes = _sizes(self.repo.root, self._untracked(self.repo.root, index))
+        return [path for path, size in sizes.items() if size > size_limits.FILE_LIMIT]
 
     def without_large(self, tree: str) -> str:
         """`tree` without the placeholders for the user's large untracked files. Copies get those as ignored files."""

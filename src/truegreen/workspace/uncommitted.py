@@ -27,7 +27,7 @@ def uncommitted_work(store: Store, commit: str, start: str, secret_files: Callab
     untracked = added - set(as_names(git("ls-files", "-z", cwd=store.repo.root)) if added else ())
     nested = set(in_other_repositories(store, commit, (file.path for file in change.files)))
     new = [file for file in change.files if file.path in untracked and file.path not in nested]
-    large = excess_of(Change(change.base, change.head, new)).paths | set(store.large_untracked)
+    large = excess_of(Change(change.base, change.head, new)).paths | set(store.large_untracked())
     files = [file for file in change.files if file.path not in nested and file.path not in large]
     secret = set(secret_files(Change(change.base, change.head, files)))
     entries = {}
