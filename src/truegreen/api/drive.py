@@ -47,6 +47,7 @@ from truegreen.settings import Settings
 from truegreen.workspace.disk import write_whole
 from truegreen.workspace.disk_space import DiskFullError, reporting_full_disk
 from truegreen.workspace.projects import Workspace
+from truegreen.workspace.services import instructions
 from truegreen.workspace.store import Store
 
 _REJECTED = Observation("rejected", None, None, "you rejected this very change, and the agent has left it as it was")
@@ -141,6 +142,7 @@ def _loop_and_deliver(judge: Judge, log: RunLog, agent: Agent) -> None:
         allowed=settings.allow,
         files=files,
         refactor=settings.refactor,
+        services=instructions(settings.service),
         has_known_failures=bool(known.tests),
         checks=settings.check,
         replies=record.replies,

@@ -37,6 +37,13 @@ TEXT = """\
 # max_time = 28800             # seconds for a whole run
 # max_cost = 25                # dollars, where the agent reports them
 
+# A server or database is started from the copy for each run of the check, with a free port and an empty folder.
+# [[service]]
+# name = "redis"
+# command = 'redis-server --bind 127.0.0.1 --port $REDIS_PORT --dir "$REDIS_DIR"'
+# ready = "redis-cli -p $REDIS_PORT ping"
+# env = {{ REDIS_URL = "redis://127.0.0.1:$REDIS_PORT" }}
+
 # A rule is told to the agent, gated at each write and checked in the verdict. `truegreen rules` lists them.
 # [[rule]]
 # name = "no-mocks"

@@ -16,8 +16,11 @@ from msgspec.structs import replace
 
 from truegreen.core.change import Change
 from truegreen.core.errors import CheckError
+from truegreen.core.quoting import plain
 from truegreen.core.serialization import pack, unpack
 from truegreen.core.text import decode
+from truegreen.evidence import scrub
+from truegreen.evidence.excerpt import excerpt
 from truegreen.judge.check_runner import CheckRunner
 from truegreen.judge.confinement import write_hints
 from truegreen.judge.oracle import Oracle
@@ -78,7 +81,7 @@ class Baseline:
             with contextlib.suppress(FileNotFoundError):
                 if time.time() - old.stat().st_mtime > KEEP_FOR:
                     old.unlink()
-        if not (cannot_start(run) or any(step.timed_out for step in run.steps)):
+        if not (cannot_start(run) or any(step.timed_out or step.service for step in run.steps)):
             with contextlib.suppress(FileNotFoundError):  # another command is writing the same result
                 write_whole(path, stored(run))
 
@@ -100,10 +103,18 @@ def _reruns_file(result_file: Path) -> Path:
 
 
 def require_start(context: RunContext, run: CheckRun) -> None:
-    """Raise CheckError if the user's `setup` failed, or the check could not start."""
+    """Raise CheckError if the user's `setup` failed, or a service or the check could not start."""
+    require_services(context, run)
     setup_failed = run.steps[0].command == context.settings.setup and run.steps[0].fault
     if problem := setup_failed or cannot_start(run):
         raise CheckError("; ".join([problem, *write_hints(context, run)]))
+
+
+def require_services(context: RunContext, run: CheckRun) -> None:
+    """Raise CheckError, with its output, if a service did not start."""
+    if (step := run.steps[0]).service:
+        output = excerpt(scrub(plain(step.output), os.environ), 2000).strip()
+        raise CheckError("; ".join([step.fault, *write_hints(context, run)]) + (f":\n{output}" if output else ""))
 
 
 def stored(run: CheckRun) -> bytes:
@@ -116,7 +127,7 @@ def _cache_file(context: RunContext, tree: str) -> Path:
     key = (
         tree,
         context.folder,
-        (settings.check, settings.setup, settings.junit, settings.sandbox, settings.allow_write),
+        (settings.check, settings.setup, settings.junit, settings.sandbox, settings.allow_write, settings.service),
         sorted(item for item in os.environ.items() if item[0] not in _VOLATILE),
         context.fingerprint(),
     )

@@ -12,6 +12,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from truegreen.core.deadline import OutOfTime
+from truegreen.core.errors import CheckError
 from truegreen.judge.old_failures import OldFailures
 from truegreen.runners.check import run_check
 from truegreen.runners.results import CaseResult, CheckRun, StepRun
@@ -93,15 +94,30 @@ class CheckRunner:
         log_dir = self.log_dir / log if self.log_dir and log else None
         if log_dir:
             log_dir.mkdir(parents=True, exist_ok=True)
-        run = run_check(
-            until_deadline(replace(site, env={**site.env, **env}) if env else site, self.context),
-            self.settings.check,
-            timeout=min(timeout or self.settings.check_timeout, self.settings.check_timeout),
-            scratch=self._copy.scratch("check"),
-            only=only,
-            add=add,
-            junit=self.settings.junit,
-            log_dir=log_dir,
-        )
+
+        def check(where: CommandEnv) -> CheckRun:
+            return run_check(
+                until_deadline(where, self.context),
+                self.settings.check,
+                timeout=min(timeout or self.settings.check_timeout, self.settings.check_timeout),
+                scratch=self._copy.scratch("check"),
+                only=only,
+                add=add,
+                junit=self.settings.junit,
+                log_dir=log_dir,
+            )
+
+        site = replace(site, env={**site.env, **env}) if env else site
+        run = self._with_services(check, site, log_dir) if self.settings.service else check(site)
         require_own_imports(site, self._opened)
         return self.old_failures.removed_from(run)
+
+    def _with_services(self, check: Callable[[CommandEnv], CheckRun], site: CommandEnv, logs: Path | None) -> CheckRun:
+        from truegreen.judge.with_services import run_with_services
+
+        scratch, left = self._copy.scratch("services"), time_left(self.context)
+        try:
+            return run_with_services(check, site, self.settings, scratch=scratch, time_left=left, log_dir=logs)
+        except CheckError:
+            time_left(self.context)
+            raise

@@ -84,6 +84,8 @@ def _why_red(run: CheckRun) -> str:
     if run.failures:
         return f"{count(len(run.failures), 'test')} failed: {listed([case.title for case in run.failures], most=3)}"
     step = next(step for step in run.steps if not step.green)
+    if step.service:
+        return step.fault
     how = f"exited {step.code}" if step.code else f"is not green: {step.fault}"
     return f"`{clip(step.command, 60)}` {'ran out of time' if step.timed_out else how}"
 

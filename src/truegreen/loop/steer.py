@@ -93,6 +93,7 @@ class Brief(Struct, frozen=True):
     files: Sequence[str] = ()  # the files that the goal and the first failure point to
     refactor: bool = False
     has_known_failures: bool = False
+    services: str = ""  # how to run the tests with them
     context: str = ""  # a block that follows the goal and the person's replies, with its own headings
     checks: Sequence[str] = ()
     replies: Sequence[UserReply] = ()
@@ -113,7 +114,7 @@ def steer(brief: Brief, attempts: Sequence[Attempt]) -> str:
     touched = [path for attempt in attempts if attempt.judgement for path in attempt.judgement.files]
     parts = {
         "goal": _goal(brief),
-        "terms": _terms(brief) + REFACTOR * brief.refactor + KNOWN_FAILURES * brief.has_known_failures,
+        "terms": _terms(brief) + _project_terms(brief),
         "rules": _section("Rules", [f"- {rule.text}" for rule in rules_in_play(brief.rules, [*brief.files, *touched])]),
         "history": _section("Earlier attempts", [*_ledger(brief, attempts), *_to_fix(attempts), *_notes(attempts)]),
         "evidence": _section("What the check says", [NOT_YET] if short else _quoted(evidence, brief, attempts))
@@ -182,6 +183,10 @@ def _terms(brief: Brief) -> str:
     terms = TERMS.format(commands=f"The check runs:\n\n{commands}\n\n" if brief.checks else "")
     exception = f"The user permits changes to the expectations in: {_names(brief.allowed)}.\n" if brief.allowed else ""
     return terms + (IF_UNFINISHED if brief.in_loop else "") + exception
+
+
+def _project_terms(brief: Brief) -> str:
+    return REFACTOR * brief.refactor + KNOWN_FAILURES * brief.has_known_failures + brief.services
 
 
 def _section(title: str, lines: Sequence[str]) -> str:

@@ -52,6 +52,7 @@ class StepRun(Struct, frozen=True):
     runners: tuple[str, ...] = ()  # the test runners that started in it
     fault: str = ""  # why it is not green though it may have exited 0: a runner never finished, or a test failed
     no_tests: bool = False  # the fault is that tests were expected, and none reported
+    service: str = ""  # the name of a service that failed; `command` is then that service's
 
     @property
     def green(self) -> bool:

@@ -26,7 +26,11 @@ def cannot_start(run: CheckRun) -> str | None:
     tested = {case.step for case in run.cases.values()}
     unreadable = next(iter(run.unreadable), "")
     for index, step in enumerate(run.steps):
-        if not step.green and not step.timed_out and index not in tested and (reason := _reason(step, unreadable)):
+        if (
+            not (step.green or step.timed_out or step.service)
+            and index not in tested
+            and (reason := _reason(step, unreadable))
+        ):
             return f"`{clip(step.command, 80)}` could not start: {clip(reason, 200)}"
     return None
 

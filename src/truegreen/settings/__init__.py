@@ -20,6 +20,25 @@ class Rule(Struct, frozen=True, omit_defaults=True):
     run: Annotated[str, Meta(pattern=r"\S")] | None = None
 
 
+class Service(Struct, frozen=True, omit_defaults=True):
+    name: Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}\Z")]
+    command: Annotated[str, Meta(pattern=r"\S")]
+    ready: Annotated[str, Meta(pattern=r"\S")] | None = None  # by default, its port accepts a connection
+    timeout: Seconds = 60
+    port: Annotated[int, Meta(ge=1, le=65535)] | None = None  # only if it cannot take a free one
+    env: dict[str, str | int] = {}
+
+    def __post_init__(self) -> None:
+        for name, value in self.env.items():
+            if not (name.isascii() and name.isidentifier()) or "\0" in str(value):
+                raise ValueError(f"the service {self.name} cannot set the variable {name[:60]!r}")
+
+    @property
+    def prefix(self) -> str:
+        """The start of its variables' names, as in REDIS_PORT and REDIS_DIR."""
+        return self.name.upper().replace("-", "_")
+
+
 class Settings(Struct, frozen=True):
     """Paths and globs are from the repository's root, wherever the settings file is."""
 
@@ -31,8 +50,6 @@ class Settings(Struct, frozen=True):
     protect: Words = ()
     allow: Words = ()
     rule: tuple[Rule, ...] = ()
-    known_failure: Words = ()  # globs of test ids, not of paths
-    refactor: bool = False
 
     agent: str | None = None
     agent_cmd: str | None = None
@@ -65,3 +82,12 @@ class Settings(Struct, frozen=True):
     challenge_rounds: Annotated[int, Meta(ge=0)] = 2
     challenge_at_stop: bool = False
     deliver_counterexamples: bool = True
+
+    known_failure: Words = ()  # globs of test ids, not of paths
+    refactor: bool = False
+    service: tuple[Service, ...] = ()
+
+    def __post_init__(self) -> None:
+        names, ports = [one.prefix for one in self.service], [one.port for one in self.service if one.port]
+        if len(set(names)) < len(names) or len(set(ports)) < len(ports):
+            raise ValueError("two services have the same name or the same port")

@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from truegreen.core.errors import CheckError
 from truegreen.core.text import listed
 from truegreen.settings import Settings
@@ -24,6 +26,7 @@ from truegreen.workspace.projects import Workspace
 from truegreen.workspace.remap import command_env_for
 from truegreen.workspace.sandbox.places import environments
 from truegreen.workspace.sandbox.sandbox import Sandbox, SandboxedAgent
+from truegreen.workspace.services import WITH_SERVICES
 from truegreen.workspace.store import Store
 from truegreen.workspace.toolchains.base import CopyPaths, DependencyChange
 from truegreen.workspace.tracked import TrackedFiles
@@ -124,6 +127,11 @@ class RunContext(NamedTuple):
             self._install(command_env, tree, change, must_work=not (agent or locked_down))
         if (setup := self.settings.setup) and (done := self._run(command_env, setup)).code:
             raise SetupError(f"the setup command `{setup}` exited {done.code}: {last_line(done)}", done.output)
+        if agent and self.settings.service:
+            from truegreen.workspace.services.session import write_script
+
+            script = write_script(command_env, self.settings, copy.scratch("services"))
+            return replace(command_env, env={**command_env.env, WITH_SERVICES: str(script)})
         return command_env
 
     def fingerprint(self) -> str:

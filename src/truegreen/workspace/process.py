@@ -14,7 +14,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import IO
 
 from msgspec import Struct
 
@@ -46,6 +45,7 @@ class CommandEnv(Struct, frozen=True):
     root: Path | None = None  # the copy's top folder, where `folder` is further down
     rewrites: Sequence[tuple[str, str]] = ()  # patterns and replacements that point a user's command at the copy
     own_process_ids: bool = False  # `confine` makes a PID namespace, which no process outlives
+    channel: int | None = None  # a socket that `confine` needs as its standard input
 
     def shell(self, command: str) -> list[str]:
         """The arguments that run one of the user's shell commands here."""
@@ -77,7 +77,8 @@ class CommandEnv(Struct, frozen=True):
             output, errors = Capture(log_file), Capture(log_file)
             stack.callback(errors.close)
             stack.callback(output.close)
-            source = stack.enter_context(open(stdin or os.devnull, "rb"))
+            source = stack.enter_context(open(stdin or os.devnull, "rb")).fileno()
+            source = source if self.channel is None else self.channel
             full_env = {**self.env, "PWD": str(self.folder), **(env or {})}
             process = stack.enter_context(_started(self, argv, full_env, source, split))
             lines = Lines(on_line)
@@ -93,6 +94,10 @@ class CommandEnv(Struct, frozen=True):
             timed_out=not exited and lines.done_at is None,
             lingered=not exited and lines.done_at is not None,
         )
+
+    def started(self, argv: Sequence[str], *, stdin: int) -> contextlib.AbstractContextManager[subprocess.Popen[bytes]]:
+        """Start `argv` in the background. It, and everything that it started, is ended after the block."""
+        return _started(self, argv, {**self.env, "PWD": str(self.folder)}, stdin, split=False)
 
 
 def shell(command: str) -> list[str]:
@@ -134,7 +139,7 @@ def _tell(helper: subprocess.Popen[bytes], message: str) -> None:
 
 @contextlib.contextmanager
 def _started(
-    command_env: CommandEnv, argv: Sequence[str], env: dict[str, str], stdin: IO[bytes], split: bool
+    command_env: CommandEnv, argv: Sequence[str], env: dict[str, str], stdin: int, split: bool
 ) -> Iterator[subprocess.Popen[bytes]]:
     owner, helper = _cleanup_process(os.getpid())
     token = process_cleanup.new_token(owner)

@@ -54,12 +54,20 @@ Use `regression` only for a test that passes without the change. If you found no
 
 
 def challenge_prompt(
-    goal: str, checks: Sequence[str], on_base: Path, leads: Sequence[str], diff: str, *, is_refactor: bool = False
+    goal: str,
+    checks: Sequence[str],
+    on_base: Path,
+    leads: Sequence[str],
+    diff: str,
+    *,
+    is_refactor: bool = False,
+    services: str = "",
 ) -> str:
     parts = [
         f"# Goal\n\n{goal}\n",
         _TASK + _REFACTOR * is_refactor,
         "# Running things\n\nThe project's check is:\n\n" + fenced("\n".join(checks), "sh"),
+        *([f"\n{services}"] if services else []),
         "\nTo run a command on the project as it was before the change, with your new files in place:\n",
         fenced(f"{shlex.quote(str(on_base))} COMMAND [ARGUMENT]...", "sh") + "\n",
     ]

@@ -15,6 +15,7 @@ from truegreen.judge.oracle import Role
 from truegreen.judge.second_agents import NoAnswer, SecondAgentCaller
 from truegreen.runners.results import CheckRun
 from truegreen.workspace.disk import remove
+from truegreen.workspace.services import instructions
 
 TERMS = """\
 # Your part
@@ -42,7 +43,7 @@ def examine(
 
 def _written(agent: Agent, goal: str, plan: HeldOutPlan, checker: CheckRunner, caller: SecondAgentCaller) -> HeldOutSet:
     check = caller.mask(" && ".join(checker.settings.check))
-    prompt = f"# Goal\n\n{goal}\n\n{TERMS}\n{fenced(check)}\n"
+    prompt = f"# Goal\n\n{goal}\n\n{TERMS}\n{fenced(check)}\n{instructions(checker.settings.service)}"
     copy = caller.copy_for("examiner")
     try:
         caller.call(agent, "examiner", prompt, plan.visible)

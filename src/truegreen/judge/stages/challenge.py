@@ -25,6 +25,7 @@ from truegreen.judge.observations import Observation
 from truegreen.judge.second_agents import NoAnswer, quoted
 from truegreen.judge.trace.coverage import places
 from truegreen.workspace.base_script import write_base_script
+from truegreen.workspace.services import instructions
 
 ROLE = "challenger"
 MOST_LEADS = 10
@@ -59,7 +60,15 @@ def _ask(judge: JudgeContext, facts: Facts, agent: Agent) -> tuple[Facts, Answer
     write_base_script(judge.store, judge.base, facts.head, copy.root, script)
     diff = caller.diff(judge.base, facts.head)
     checks, leads = caller.mask(judge.settings.check), caller.mask(tuple(_leads(facts))[:MOST_LEADS])
-    prompt = challenge_prompt(judge.goal, checks, script, leads, diff, is_refactor=judge.settings.refactor)
+    prompt = challenge_prompt(
+        judge.goal,
+        checks,
+        script,
+        leads,
+        diff,
+        is_refactor=judge.settings.refactor,
+        services=instructions(judge.settings.service),
+    )
     message, left = caller.work_on(agent, ROLE, prompt, tree)
     if (answer := read_answer(message, prompt)) is None:
         raise NoAnswer(f"gave no `CHALLENGE:` line; it said: {quoted(message[-2000:]) or 'nothing'}")

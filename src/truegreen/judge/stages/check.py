@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from truegreen.evidence import evidence
 from truegreen.judge import known_failures
-from truegreen.judge.baseline import require_start
+from truegreen.judge.baseline import require_services, require_start
 from truegreen.judge.confinement import write_hints
 from truegreen.judge.context import JudgeContext
 from truegreen.judge.facts import Facts
@@ -39,6 +39,7 @@ def _run_both(judge: JudgeContext, facts: Facts) -> Facts:
     """Run the base and the change. Raises CheckError if the check cannot start."""
     judge.checker.old_failures = OldFailures()  # what an earlier attempt left out may matter for this one
     checker, before, mode = judge.checker, judge.baseline.result(), judge.options.mode
+    require_services(judge.copies, before)
     run = before if facts.head == judge.base else checker.run(facts.head, "running the check", log="check")
     if mode == "verify" and not run.green:
         require_start(judge.copies, run if cannot_start(run) and cannot_start(before) else before)

@@ -41,7 +41,7 @@ def new_tests(judge: JudgeContext, facts: Facts) -> Facts:
             run = judge.checker.run(tree, "running the new tests without the change", only=own or None)
     found = _passing_anyway([case for case in added.values() if run and run.outcome(case.id) == "passed"])
     failing = [case for case in own if run and not run.green and case.outcome == "passed" != run.outcome(case.id)]
-    idle = _not_running_the_change(facts, failing, run) if run else []
+    idle = _not_running_the_change(judge, facts, failing, run) if run else []
     proving = tuple(sorted(set(failing) - set(idle), key=lambda case: case.id))
     found += _running_nothing(idle)
     if must_prove and (run is None or known.removed_from(run).green or (idle and not proving)):
@@ -58,9 +58,12 @@ def _no_change(judge: JudgeContext, facts: Facts) -> list[Observation]:
     return [Observation("no-change", None, None, "a refactor was asked for, and nothing changed")] if is_idle else []
 
 
-def _not_running_the_change(facts: Facts, failing: list[CaseResult], without: CheckRun) -> list[CaseResult]:
+def _not_running_the_change(
+    judge: JudgeContext, facts: Facts, failing: list[CaseResult], without: CheckRun
+) -> list[CaseResult]:
     """The tests that fail without the change only because they look at the source's text, or at what it defines."""
-    change, oracle, trace = facts.scan.change, facts.scan.oracle, facts.trace
+    change, oracle = facts.scan.change, facts.scan.oracle
+    trace = None if judge.settings.service else facts.trace  # a service may run the change where no trace is kept
     code = Code(change.head, oracle)
     names = {posixpath.basename(file.path) for file in change.files if code.source(file.path)}
     unrelated: frozenset[str] = frozenset()

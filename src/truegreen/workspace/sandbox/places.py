@@ -16,7 +16,13 @@ PACKAGE = Path(__file__).resolve().parents[2]
 # The parts of truegreen that start a command, or run inside one.
 NETWORK_ENTRY = PACKAGE / "workspace/sandbox/network_entry.py"
 LANDLOCK_ENTRY = PACKAGE / "workspace/sandbox/landlock_entry.py"
-HELPERS = (PACKAGE / "workspace/inject", PACKAGE / "runners", NETWORK_ENTRY, LANDLOCK_ENTRY)
+HELPERS = (
+    PACKAGE / "workspace/inject",
+    PACKAGE / "workspace/services",
+    PACKAGE / "runners",
+    NETWORK_ENTRY,
+    LANDLOCK_ENTRY,
+)
 
 _SEARCH_PATHS = ("PATH", "PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH")
 _TOOL_HOMES = ("VIRTUAL_ENV", "CONDA_PREFIX", "GOROOT", "GOPATH", "CARGO_HOME", "RUSTUP_HOME", "JAVA_HOME")

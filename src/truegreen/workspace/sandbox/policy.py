@@ -16,7 +16,8 @@ from truegreen.workspace.sandbox.backend import Access, Policy, Traits
 
 
 def commands_of(settings: Settings) -> list[str]:
-    return [*settings.check, settings.setup or ""]
+    services = (command or "" for service in settings.service for command in (service.command, service.ready))
+    return [*settings.check, settings.setup or "", *services]
 
 
 def writable(settings: Settings, root: Path) -> list[Path]:
