@@ -64,7 +64,7 @@ def checkout(project):
 
 def test_uncommitted_work_has_its_own_commit_without_secrets_or_large_files(project, monkeypatch):
     monkeypatch.setattr(size_limits, "FILE_LIMIT", 1000)
-    project.write({"a.txt": "mine\ntwo\n", "plan.md": "- [ ] a\n", ".env": "A=1\n", ".env.example": "A=\n"})
+    project.write({"a.txt": "mine\ntwo\n", "plan.md": "- [ ] use postgres://user:pass@db\n", ".env": "A=1\n", ".env.example": "A=\n"})
     project.write({"notes.txt": TOKEN, "fixture.txt": TOKEN, "dump.sql": "x" * 1001}).git("add", "fixture.txt")
     before = checkout(project)
     log = finished(project, {"a.txt": b"mine\nfixed\n"})
@@ -73,7 +73,7 @@ def test_uncommitted_work_has_its_own_commit_without_secrets_or_large_files(proj
     assert changed_by(project, "fix~") == [".env.example", "a.txt", "fixture.txt", "plan.md"]
     assert project.git("show", "--format=%an", "-U0", "fix").split("\n")[-2:] == ["-two", "+fixed"]
     assert [note.partition(": ")[2] for note in log.record.branch_notes[1:]] == [
-        ".env, notes.txt (untracked, and may hold a secret)",
+        ".env, notes.txt (untracked, and may hold a secret; `git add` has it committed)",
         "dump.sql (untracked, and past the size limits)",
         "fixture.txt may hold a secret",
     ]
@@ -184,15 +184,21 @@ def test_a_bad_name_or_no_identity_is_refused_before_any_work(project, monkeypat
     assert "git config user.email" in refusal("fix")
 
 
-def test_a_failed_signature_is_retried_and_the_other_commands_know_the_branch(project, tmp_path, monkeypatch):
+def test_a_commit_that_would_fail_its_check_or_its_signature_is_retried(project, tmp_path, monkeypatch):
     need_program("ssh-keygen")
     key, signers = tmp_path / "key", tmp_path / "signers"
     monkeypatch.delenv("SSH_AUTH_SOCK", raising=False)
     for setting in (("gpg.format", "ssh"), ("commit.gpgSign", "true"), ("user.signingKey", str(key))):
         project.git("config", *setting)
-    options = ("--check", "grep -q three a.txt", "--agent-cmd", writing({"a.txt": "three\n"}), "--no-challenge")
-    done = project.truegreen("run", "Say three", *options, "--branch", "fix")
-    assert "Not committed: git could not make and sign" in done.stdout and "truegreen resume" in done.stdout
+    project.write({"token.sh": f"# {TOKEN}\n"})
+    check, agent = "grep -q three a.txt && test -e token.sh", writing({"a.txt": "three\n"})
+    done = project.truegreen(
+        "run", "Say three", "--check", check, "--agent-cmd", agent, "--no-challenge", "--branch=fix"
+    )
+    assert "Not committed: the branch is without your uncommitted token.sh" in done.stdout
+    assert "truegreen resume" in done.stdout
+    project.git("add", "token.sh")
+    assert "git could not make and sign" in truegreen.resume(path=project.root).not_applied
     assert project.git("branch", "--list", "fix") == ""
 
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
@@ -200,10 +206,10 @@ def test_a_failed_signature_is_retried_and_the_other_commands_know_the_branch(pr
     result = truegreen.resume(path=project.root)
     assert (result.commit, result.applied, len(result.attempts)) == (project.git("rev-parse", "fix"), False, 1)
     shown = project.git("-c", f"gpg.ssh.allowedSignersFile={signers}", "log", "--format=%G? %an %cn %s", "main..fix")
-    assert shown == "G Ada Ada Say three"
+    assert shown == "G Ada Ada Say three\nG Ada Ada Add the work that was uncommitted at the start"
     assert project.truegreen("report", "--format", "markdown").stdout.startswith("## Goal\n\nSay three\n")
 
     with pytest.raises(UsageError, match="git branch -D fix"):
         truegreen.undo(path=project.root)
     assert truegreen.apply(path=project.root) == truegreen.undo(path=project.root) == ["a.txt"]
-    assert project.git("status", "--short") == "" and project.git("rev-parse", "fix") == result.commit
+    assert project.git("status", "--short") == "A  token.sh" and project.git("rev-parse", "fix") == result.commit

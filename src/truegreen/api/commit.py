@@ -5,9 +5,10 @@ from __future__ import annotations
 from truegreen.api.commit_message import message_of, message_of_uncommitted
 from truegreen.core.errors import ApplyError, GitError
 from truegreen.core.text import listed
-from truegreen.masking.files import secret_files
+from truegreen.masking.files import has_secret_name, secret_files
 from truegreen.records.log import RunLog
 from truegreen.records.plans import read_plan_record
+from truegreen.workspace.apply_checks import AppliedFiles
 from truegreen.workspace.branch import commit_change, make_commit, tip_of, tree_with
 from truegreen.workspace.store import Store
 from truegreen.workspace.uncommitted import Uncommitted, uncommitted_work
@@ -21,6 +22,21 @@ def announce(store: Store, log: RunLog) -> None:
     if record.to_branch and not tip_of(store.repo, record.to_branch):
         for note in _notes(_uncommitted(store, log, record.plan.whole if record.plan else record.start)):
             log.emit("notice", note)
+
+
+def on_branch(store: Store, log: RunLog, start: str, tree: str) -> AppliedFiles:
+    """`tree` without the uncommitted work that is left off the branch. A file such as `.env` stays, as if ignored."""
+    record = log.record
+    tip = tip_of(store.repo, record.to_branch or "") if record.task else ""
+    base = store.tree_of(tip or record.commit)
+    committed, found, made = map(store.files, (base, start, tree))
+    if tip:
+        paths = [file.path for file in store.change(base, start).files]
+    else:
+        paths = [path for some in _uncommitted(store, log, start).left_out.values() for path in some]
+    lacking = [p for p in paths if committed.blob(p) != found.blob(p) == made.blob(p) and not has_secret_name(p)]
+    without = store.with_entries(tree, {path: committed.entry(path) for path in lacking})
+    return AppliedFiles(without, f"the branch is without your uncommitted {listed(lacking, most=3)}")
 
 
 def commit_on_branch(store: Store, log: RunLog, attempt: int, start: str, tree: str) -> None:
@@ -58,15 +74,13 @@ def _parent(store: Store, log: RunLog, branch: str, start: str) -> tuple[str, bo
 
 
 def _uncommitted(store: Store, log: RunLog, start: str) -> Uncommitted:
-    return uncommitted_work(store, log.record.commit, start, lambda change: secret_files(change, log.mask))
+    plan = log.record.task.path if log.record.task else None
+    return uncommitted_work(store, log.record.commit, start, lambda change: secret_files(change, log.mask), plan)
 
 
 def _notes(work: Uncommitted) -> list[str]:
     own = f"your uncommitted work has a first commit of its own on the branch: {listed(list(work.entries))}"
-    left_out = [
-        f"left off the branch, though the check runs with it: {listed(paths)} ({reason})"
-        for reason, paths in work.left_out.items()
-    ]
+    left_out = [f"left off the branch: {listed(paths)} ({reason})" for reason, paths in work.left_out.items()]
     return [*([own] if work.entries else []), *left_out, *_secret_note(work.secret)]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 
-from truegreen.api.commit import UNFINISHED, commit_on_branch
+from truegreen.api.commit import UNFINISHED, commit_on_branch, on_branch
 from truegreen.core.deadline import OutOfTime
 from truegreen.core.errors import ApplyError, GitError
 from truegreen.core.size_limits import LIMITS, placeholders
@@ -62,7 +62,7 @@ def _obstacle(checker: CheckRunner, log: RunLog) -> str | None:
     except ApplyError as error:
         return str(error)
     if record.to_branch:  # what the user has done in the checkout meanwhile does not matter
-        return apply_checks.links_outside(store, start, tree)
+        return apply_checks.links_outside(store, start, tree) or _fails_in_checkout(checker, log, (start, tree))
     return (
         apply_checks.moved(store.repo, record.branch, record.commit)
         or apply_checks.loses_work(store, store.repo.resolve("HEAD") or record.commit, start, tree)
@@ -75,7 +75,7 @@ def _fails_in_checkout(checker: CheckRunner, log: RunLog, ends: tuple[str, str])
     """Run the check on the files that the user will have, if they are not the ones that were judged."""
     store, plan, passed = checker.store, log.record.plan, {ends[1]}
     while True:
-        future = apply_checks.after_applying(store, *ends)
+        future = on_branch(store, log, *ends) if log.record.to_branch else apply_checks.after_applying(store, *ends)
         if future is None:  # applying will refuse, and say why
             return None
         if future.obstacle or future.tree in passed:

@@ -9,6 +9,7 @@ from truegreen.core.change import Change
 from truegreen.core.text import TYPED_LIMIT, decode, is_binary
 from truegreen.masking import Masker
 from truegreen.masking.env_files import is_private_env_file
+from truegreen.masking.search import without_examples
 
 _SECRET_NAME = re.compile(
     r"id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[._]netrc|\.(pgpass|pypirc|htpasswd|git-credentials)|kubeconfig"
@@ -23,13 +24,17 @@ def secret_files(change: Change, mask: Masker) -> list[str]:
     return [file.path for file in change.files if not file.deleted and _looks_secret(change, file.path, mask)]
 
 
-def _looks_secret(change: Change, path: str, mask: Masker) -> bool:
+def has_secret_name(path: str) -> bool:
     name = posixpath.basename(path)
-    if is_private_env_file(name) or _SECRET_NAME.fullmatch(name):
+    return is_private_env_file(name) or bool(_SECRET_NAME.fullmatch(name))
+
+
+def _looks_secret(change: Change, path: str, mask: Masker) -> bool:
+    if has_secret_name(path):
         return True
     old, new = ((side.read(path) or b"")[:TYPED_LIMIT] for side in (change.base, change.head))
     if is_binary(new):
         return False
     known = set(decode(old).split("\n"))
-    added = "\n".join(line for line in decode(new).split("\n") if line not in known)
+    added = without_examples("\n".join(line for line in decode(new).split("\n") if line not in known))
     return mask(added) != added

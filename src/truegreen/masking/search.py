@@ -140,5 +140,10 @@ class Search:
         return len(part) >= _SHORTEST_END
 
 
+def without_examples(text: str) -> str:
+    """The text without labelled values that are only words, as in `postgres://user:pass@db` or `Bearer YOUR_TOKEN`."""
+    return _AFTER_A_LABEL.sub(lambda found: " " if is_words(found[found.lastindex or 0]) else found[0], text)
+
+
 def _pieces(text: str) -> Iterator[str]:
     return (text[at : at + SHORTEST] for at in range(len(text) - SHORTEST + 1))

@@ -19,11 +19,14 @@ class Uncommitted(NamedTuple):
     secret: list[str]  # files among the entries that look secret, but that the user has added to git
 
 
-def uncommitted_work(store: Store, commit: str, start: str, secret_files: Callable[[Change], list[str]]) -> Uncommitted:
-    """How `start` differs from `commit`. An untracked file that looks secret, or is past the limits, is left out."""
+def uncommitted_work(store: Store, commit: str, start: str, secret_files: Callable[[Change], list[str]], plan: str | None) -> Uncommitted:
+    """How `start` differs from `commit`. An untracked file that looks secret, or is past the limits, is left out.
+
+    The `plan` file counts as tracked, since each task's commit ticks it.
+    """
     base = store.tree_of(commit)
     change, old, now = store.change(base, start), store.files(base), store.files(start)
-    added = {file.path for file in change.files if file.added}
+    added = {file.path for file in change.files if file.added and file.path != plan}
     untracked = added - set(as_names(git("ls-files", "-z", cwd=store.repo.root)) if added else ())
     nested = set(in_other_repositories(store, commit, (file.path for file in change.files)))
     new = [file for file in change.files if file.path in untracked and file.path not in nested]
@@ -38,7 +41,7 @@ def uncommitted_work(store: Store, commit: str, start: str, secret_files: Callab
         if entry != before:
             entries[path] = entry
     reasons = {
-        "untracked, and may hold a secret": secret & untracked,
+        "untracked, and may hold a secret; `git add` has it committed": secret & untracked,
         "untracked, and past the size limits": large,
         "in a submodule or another repository": nested,
     }
