@@ -64,7 +64,14 @@ def checkout(project):
 
 def test_uncommitted_work_has_its_own_commit_without_secrets_or_large_files(project, monkeypatch):
     monkeypatch.setattr(size_limits, "FILE_LIMIT", 1000)
-    project.write({"a.txt": "mine\ntwo\n", "plan.md": "- [ ] use postgres://user:pass@db\n", ".env": "A=1\n", ".env.example": "A=\n"})
+    project.write(
+        {
+            "a.txt": "mine\ntwo\n",
+            "plan.md": "- [ ] use postgres://user:pass@db\n",
+            ".env": "A=1\n",
+            ".env.example": "A=\n",
+        }
+    )
     project.write({"notes.txt": TOKEN, "fixture.txt": TOKEN, "dump.sql": "x" * 1001}).git("add", "fixture.txt")
     before = checkout(project)
     log = finished(project, {"a.txt": b"mine\nfixed\n"})

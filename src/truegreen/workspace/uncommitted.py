@@ -19,7 +19,9 @@ class Uncommitted(NamedTuple):
     secret: list[str]  # files among the entries that look secret, but that the user has added to git
 
 
-def uncommitted_work(store: Store, commit: str, start: str, secret_files: Callable[[Change], list[str]], plan: str | None) -> Uncommitted:
+def uncommitted_work(
+    store: Store, commit: str, start: str, secret_files: Callable[[Change], list[str]], plan: str | None
+) -> Uncommitted:
     """How `start` differs from `commit`. An untracked file that looks secret, or is past the limits, is left out.
 
     The `plan` file counts as tracked, since each task's commit ticks it.
