@@ -12,6 +12,7 @@ from truegreen.judge.value_edits import shown
 
 _REMOVALS = ("test-removed", "assertion-removed")
 _MOST_PLACES = 4
+_LONGEST_SWAPS = 100
 
 
 def by_cause(observations: Iterable[Observation]) -> list[Observation]:
@@ -45,7 +46,10 @@ def _spread(group: Sequence[Observation], noun: str) -> str:
 
 
 def _same_swaps(one: Observation) -> Hashable:
-    return one.values and frozenset(swap[:2] for swap in one.values.swaps)
+    """None for expected output that was rewritten at length, which a list of swaps would not describe."""
+    swaps = frozenset(swap[:2] for swap in one.values.swaps) if one.values else None
+    is_long = swaps and sum(len(str(value)) for swap in swaps for value in swap) > _LONGEST_SWAPS
+    return None if is_long and one.kind == "golden-rewritten" else swaps
 
 
 def _swaps_in_words(group: Sequence[Observation]) -> str:
@@ -70,12 +74,13 @@ def _first_and_others(group: Sequence[Observation]) -> str:
 
 
 def _same_removal(one: Observation) -> Hashable:
-    return (one.kind in _REMOVALS or one.kind == "golden-rewritten") and (one.kind, one.path)
+    return one.kind in _REMOVALS and (one.kind, one.path)
 
 
 _CAUSES: tuple[tuple[Callable[[Observation], Hashable], Callable[[Sequence[Observation]], str], int], ...] = (
     (_same_swaps, _swaps_in_words, 2),
     (lambda one: one.gone, _first_and_others, 2),
+    (lambda one: one.kind == "golden-rewritten", _first_and_others, 2),
     (_same_subject, _first_and_others, 3),
     (_same_removal, _first_and_others, 3),
 )

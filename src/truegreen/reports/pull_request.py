@@ -89,8 +89,6 @@ def _counterexample(one: Counterexample) -> str:
 
 def _not_checked(log: RunLog, judgement: Judgement | None) -> list[str]:
     limits = list(judgement.not_checked) if judgement else ["the change was not judged"]
-    for path, lines in judgement.not_run.items() if judgement else ():
-        limits.append(f"no test runs {count(len(lines), 'changed line')} of {log.mask(path)}")
     return [*log.record.branch_notes, *limits]
 
 

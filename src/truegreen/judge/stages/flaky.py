@@ -140,9 +140,10 @@ def confirm_lost_tests(
     base = judge.baseline.reruns
     mix = base if tree == judge.base else Reruns(judge.checker, tree, comparison.mix, _WHY)
     failing = [test.now for test in lost if test.now and test.now.outcome == "failed"]
-    # A test that the change edited, or that was red before a suspect edit, is expected to fail here.
-    suspect = any(one.counts for one in facts.scan.observations)
-    expected = suspect and all(test.was_red or comparison.edits_of(test.case) for test in lost if test.fails)
+    # A test is expected to fail here if it or some expected output was edited, or if it was red before a suspect edit.
+    suspect = {one.kind for one in facts.scan.observations if one.counts}
+    edited = all(test.was_red or comparison.edits_of(test.case) for test in lost if test.fails)
+    expected = "golden-rewritten" in suspect or (suspect and edited)
     unsteady = flaky.unsteady(mix, failing, 1 if expected else flaky.TO_CONFIRM)
     red_before = [test.before for test in lost if test.before and test.before.outcome == "failed"]
     passed_before = flaky.unsteady(base, red_before, 1)

@@ -7,7 +7,7 @@ import re
 
 from msgspec.structs import replace
 
-from truegreen.core.text import count, listed
+from truegreen.core.text import listed
 from truegreen.judge.code import Code
 from truegreen.judge.context import JudgeContext
 from truegreen.judge.facts import Facts
@@ -44,9 +44,10 @@ def trace(judge: JudgeContext, facts: Facts) -> Facts:
         return facts.adding((), notes)
     not_run = lines_not_run(found, marks)
     passing = len(tests) if is_refactor else sum(case.outcome == "passed" for case in facts.run.cases.values())
-    share = "" if len(reliable) >= passing else f" (of {count(passing, 'test')}, {len(reliable):,} traced)"
-    whose = " of the base" if is_refactor else ""
-    notes += [f"changed lines that no test{whose} runs{share}: {places(not_run)}"] if not_run else []
+    test = "test of the base" if is_refactor else "test"
+    partly = f"traced {test} runs ({len(reliable):,} of {passing:,} were traced)"
+    note = f"changed lines that no {partly if len(reliable) < passing else f'{test} runs'}: {places(not_run)}"
+    notes += [note] if not_run else []
     return replace(facts, marks=marks, trace=found, not_run=not_run).adding((), notes)
 
 
