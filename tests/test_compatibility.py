@@ -15,7 +15,7 @@ from support.scripted import CHEAT, FIX, drive, writing, wrong
 
 import truegreen
 from truegreen.batch.spec import TaskSpec
-from truegreen.cli import main, runs
+from truegreen.cli import main, plan, runs
 from truegreen.settings import Settings
 
 PIN = Path(__file__).with_name("promised.txt")
@@ -185,6 +185,7 @@ def test_flags_and_keywords_have_the_same_names(name):
         "format",
         "fail_on",
         "goal_file",
+        *plan.OPTIONS,
     }
     keywords = inspect.signature(getattr(truegreen, name)).parameters
     own = {

@@ -3,6 +3,8 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from truegreen.agents import Agent, Failure, Reply, Task, ToolCall
+    from truegreen.api.plan import run_plan
+    from truegreen.api.plan_result import PlanResult
     from truegreen.api.result import RunResult
     from truegreen.api.run import apply, resume, run, undo
     from truegreen.api.scan import scan
@@ -16,13 +18,15 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Agent", "AgentError", "ApplyError", "CheckError", "Counterexample", "Event", "Failure", "Finding", "GitError",
-    "Judgement", "Reply", "RunResult", "Task", "ToolCall", "TruegreenError", "UsageError", "Verdict", "apply", "resume",
-    "run", "scan", "undo", "verify",
+    "Judgement", "PlanResult", "Reply", "RunResult", "Task", "ToolCall", "TruegreenError", "UsageError", "Verdict",
+    "apply", "resume", "run", "run_plan", "scan", "undo", "verify",
 ]  # fmt: skip
 
 # Each name is imported at its first use, since a hook starts this package on every write.
 _HOMES = {
     "agents": ("Agent", "Failure", "Reply", "Task", "ToolCall"),
+    "api.plan": ("run_plan",),
+    "api.plan_result": ("PlanResult",),
     "api.result": ("RunResult",),
     "api.run": ("apply", "resume", "run", "undo"),
     "api.scan": ("scan",),

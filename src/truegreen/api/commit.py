@@ -59,9 +59,8 @@ def commit_on_branch(store: Store, log: RunLog, attempt: int, start: str, tree: 
 def _parent(store: Store, log: RunLog, branch: str, start: str) -> tuple[str, bool]:
     """The commit on which the change goes, and whether the branch is still to be made."""
     record = log.record
-    steps = read_plan_record(record.task.plan).steps if record.task else ()
-    if earlier := [step.commit for step in steps if step.commit and step.run != record.id]:
-        return store.repo.ask("merge-base", "--independent", *earlier).partition("\n")[0], False
+    if record.task and (earlier := read_plan_record(record.task.plan).tip):
+        return earlier, False
     tip = tip_of(store.repo, branch)
     if not (tip and record.parent):  # else a kill may have come just after the branch was made
         work, parent = _uncommitted(store, log, start), record.commit

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 
 from truegreen.api.commit import UNFINISHED, commit_on_branch, on_branch
+from truegreen.api.plan_file import with_tick
 from truegreen.core.deadline import OutOfTime
 from truegreen.core.errors import ApplyError, GitError
 from truegreen.core.size_limits import LIMITS, placeholders
@@ -17,7 +18,8 @@ from truegreen.judge.heldout.isolation import IsolatedCheckRunner, with_hidden_t
 from truegreen.judge.judgement import Judgement
 from truegreen.records.index import backup_of
 from truegreen.records.log import RunLog
-from truegreen.records.model import Outcome, counterexamples_of
+from truegreen.records.model import Outcome, RunRecord, counterexamples_of
+from truegreen.records.plans import read_plan_record
 from truegreen.workspace import apply_checks
 from truegreen.workspace.apply import apply_change
 from truegreen.workspace.context import RunContext
@@ -65,10 +67,21 @@ def _obstacle(checker: CheckRunner, log: RunLog) -> str | None:
         return apply_checks.links_outside(store, start, tree) or _fails_in_checkout(checker, log, (start, tree))
     return (
         apply_checks.moved(store.repo, record.branch, record.commit)
-        or apply_checks.loses_work(store, store.repo.resolve("HEAD") or record.commit, start, tree)
+        or apply_checks.loses_work(store, _with_earlier_tasks(store, record), start, tree)
         or apply_checks.links_outside(store, start, tree)
         or _fails_in_checkout(checker, log, (start, tree))
     )
+
+
+def _with_earlier_tasks(store: Store, record: RunRecord) -> str:
+    """HEAD, with what a plan's earlier tasks wrote to files that the user had not edited. That is not their work."""
+    head = store.repo.resolve("HEAD") or record.commit
+    if not record.task:
+        return head
+    plan = read_plan_record(record.task.plan)
+    committed, start, now = map(store.files, (store.tree_of(plan.commit), plan.start, plan.tree))
+    written = {path: now.entry(path) for path in plan.files if start.blob(path) == committed.blob(path)}
+    return store.commit(store.with_entries(store.tree_of(head), written), head)
 
 
 def _fails_in_checkout(checker: CheckRunner, log: RunLog, ends: tuple[str, str]) -> str | None:
@@ -123,6 +136,7 @@ def put_in_place(workspace: Workspace, log: RunLog, attempt: int, *, working_tre
         log.emit("notice", f"not applied, as past the limits ({LIMITS}): {listed(oversized)}")
         tree = store.with_entries(tree, {path: store.files(start).entry(path) for path in oversized})
     if log.record.to_branch and not working_tree:
+        tree = with_tick(store, tree, log.record.task) if log.record.task else tree
         commit_on_branch(store, log, attempt, start, tree)
         return [file.path for file in store.change(start, tree).files]
     log.update(not_applied=_cut_short(log, attempt), changed_meanwhile=None)

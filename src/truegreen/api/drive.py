@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from truegreen.agents.usage_limits import Limits
 from truegreen.api.commit import announce
 from truegreen.api.deliver import conclude, deliver, users_trees
 from truegreen.api.result import RunResult, result_of
+from truegreen.core.change import Change
 from truegreen.core.deadline import OutOfTime
 from truegreen.core.errors import ApplyError, TruegreenError
 from truegreen.core.serialization import unpack
@@ -31,24 +33,32 @@ from truegreen.judge.judgement import Judgement
 from truegreen.judge.observations import Observation
 from truegreen.judge.old_failures import OldFailures
 from truegreen.judge.options import AttemptFacts, JudgeOptions
+from truegreen.judge.oracle import Oracle, Role
 from truegreen.judge.pipeline import Judge, build_judge
+from truegreen.judge.plan_task import PROOF_WANTED, TaskTerms
 from truegreen.judge.refactor import require_green_base
 from truegreen.judge.relevant_files import relevant_files
 from truegreen.judge.second_agents import Account, SecondAgents
+from truegreen.loop import plan_context
 from truegreen.loop.generate import Generator
 from truegreen.loop.loop import loop
 from truegreen.loop.steer import TEMPLATE, Brief
 from truegreen.loop.stop import out_of_time
 from truegreen.loop.tool_calls import notes_on_tool_calls, project_names
 from truegreen.records.log import RunLog
-from truegreen.records.model import answered, counterexamples_of, last_kept
+from truegreen.records.model import TaskOfPlan, answered, counterexamples_of, last_kept
+from truegreen.records.plans import folder_of
+from truegreen.runners.check import cannot_start
 from truegreen.runners.results import CheckRun
 from truegreen.settings import Settings
 from truegreen.workspace.disk import write_whole
 from truegreen.workspace.disk_space import DiskFullError, reporting_full_disk
+from truegreen.workspace.git import as_names
 from truegreen.workspace.projects import Workspace
 from truegreen.workspace.services import instructions
 from truegreen.workspace.store import Store
+
+BASE_RUN = "base.json"
 
 _REJECTED = Observation("rejected", None, None, "you rejected this very change, and the agent has left it as it was")
 
@@ -94,7 +104,7 @@ def _work(workspace: Workspace, log: RunLog, agent: Agent, others: SecondAgents)
 
 def _options(log: RunLog, agent: Agent, others: SecondAgents) -> JudgeOptions:
     record, settings = log.record, log.record.settings
-    limits = Limits(log.folder / "limits.json")
+    limits = Limits((folder_of(record.task.plan) if record.task else log.folder) / "limits.json")
     account = Account(
         say=lambda doing: log.emit("check", doing),
         charge=log.charge,
@@ -110,11 +120,22 @@ def _options(log: RunLog, agent: Agent, others: SecondAgents) -> JudgeOptions:
         base=record.start,
         commit=record.commit,
         folder=record.folder,
-        base_run=_saved_base_run(log),
+        base_run=saved_run(log.folder / BASE_RUN),
+        task=_terms_of(record.task) if record.task else None,
         held_out=record.plan,
         agents=others,
         account=account,
         deadline=time.monotonic() + settings.max_time - log.spent.seconds,
+    )
+
+
+def _terms_of(task: TaskOfPlan) -> TaskTerms:
+    return TaskTerms(
+        title=task.title,
+        later=task.later_texts,
+        for_challenger=plan_context.for_challenger(task),
+        since=task.since,
+        has_check=task.has_check,
     )
 
 
@@ -143,6 +164,7 @@ def _loop_and_deliver(judge: Judge, log: RunLog, agent: Agent) -> None:
         files=files,
         refactor=settings.refactor,
         services=instructions(settings.service),
+        context=plan_context.for_agent(record.task) if record.task else "",
         has_known_failures=bool(known.tests),
         checks=settings.check,
         replies=record.replies,
@@ -152,6 +174,9 @@ def _loop_and_deliver(judge: Judge, log: RunLog, agent: Agent) -> None:
     generate = Generator(context.options.account.failover(agent), context.copies, log, files, in_run)
     outcome = loop(brief, generate, _checking(judge, log), log)
     context.checker.old_failures |= known  # for the recheck, even if this process has judged nothing
+    if record.task and record.task.number and (kept := last_kept(log.attempts)):
+        fixed = set(kept.mended)
+        context.checker.old_failures |= OldFailures.between(before, before, lambda c: c.id in fixed, lambda s: False)
     deliver(context.checker, log, outcome)
 
 
@@ -165,19 +190,30 @@ def _base_without_known_failures(judge: JudgeContext, log: RunLog) -> tuple[Chec
     return known.removed_from(whole), known
 
 
-def _saved_base_run(log: RunLog) -> CheckRun | None:
+def saved_run(path: Path) -> CheckRun | None:
     with contextlib.suppress(FileNotFoundError, ValueError, msgspec.MsgspecError):  # a torn one is made again
-        return unpack((log.folder / "base.json").read_bytes(), CheckRun)
+        return unpack(path.read_bytes(), CheckRun)
     return None
 
 
 def _run_base(judge: JudgeContext, log: RunLog) -> CheckRun:
     judge.checker.log_dir = log.folder
     run = judge.baseline.result()
-    require_start(judge.copies, run)
-    write_whole(log.folder / "base.json", stored(run))
+    if log.record.task and (problem := cannot_start(run)) and _may_get_tests(judge, log.record.task):
+        log.emit("notice", f"{problem}; the project has no tests yet, so the plan goes on")
+    else:
+        require_start(judge.copies, run)
+    write_whole(log.folder / BASE_RUN, stored(run))
     log.emit("notice", _state_at_start(run, judge.settings))
     return run
+
+
+def _may_get_tests(judge: JudgeContext, task: TaskOfPlan) -> bool:
+    """Whether a check that cannot start may only be waiting for a task. With tests in the project, it is mistyped."""
+    files = judge.store.files(judge.base)
+    oracle = Oracle(Change(files, files, []), checks=judge.settings.check, folder=judge.options.folder)
+    paths = as_names(judge.store.git("ls-tree", "-r", "-z", "--name-only", judge.base))
+    return bool(task.done) or not any(oracle.role(path) is Role.TEST for path in paths)
 
 
 def _state_at_start(whole: CheckRun, settings: Settings) -> str:
@@ -220,17 +256,26 @@ def _checking(judge: Judge, log: RunLog) -> Callable[[str], Judgement]:
             logs=log.folder_of(len(log.attempts)),
             counterexamples=counterexamples_of(log.attempts, replies),
             challenge_rounds=kept.challenge_rounds if kept else 0,
+            may_ask=_may_ask_for_proof(log),
+            says_unchanged=plan_context.says_unchanged(log.attempts[-1]),
             unfinished=unfinished,
         )
         earlier = log.attempts[max(first, 0 if rejected else answered(replies)) :]  # a reply changes the goal
         known = next((a.judgement for a in earlier if (a.tree, a.unfinished) == (tree, unfinished)), None)
-        if known and not attempt.counterexamples:
+        if known and not (attempt.counterexamples or log.record.task):
             return judge.again(known, tree, attempt)
         judgement = judge(tree, attempt)
         _save_patch_for_the_user(store, log, judgement)
         return judgement
 
     return check
+
+
+def _may_ask_for_proof(log: RunLog) -> bool:
+    """A task is asked once, and only if the agent has an attempt left in which to answer."""
+    findings = (finding for one in log.attempts if one.judgement for finding in one.judgement.findings)
+    was_asked = any(finding.kind == PROOF_WANTED for finding in findings)
+    return not (was_asked or log.attempts[-1].carried) and len(log.attempts) < log.record.settings.attempts
 
 
 def _ignored_files_note(paths: tuple[str, ...]) -> list[Observation]:

@@ -6,27 +6,28 @@ import os
 import shlex
 import time
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Literal
 
 from msgspec.structs import replace
 
-from truegreen.agents import Agent, CallableAgent, CommandAgent, find_agent
+from truegreen.agents import Agent
 from truegreen.api.deliver import put_in_place
 from truegreen.api.drive import drive
+from truegreen.api.plan import carry_on
+from truegreen.api.plan_result import PlanResult
+from truegreen.api.plan_undo import undo_plan
 from truegreen.api.result import RunResult, result_of
+from truegreen.api.worker import read_template, worker_for
 from truegreen.core.errors import UsageError
 from truegreen.core.events import Listener, ignore
-from truegreen.core.text import read_typed
 from truegreen.judge.agent_choice import GivenAgents, OwnAgent, challenge_setting, named, second_agents_for
 from truegreen.judge.heldout.gather import gather
 from truegreen.judge.second_agents import SecondAgents
-from truegreen.loop.steer import checked_template
 from truegreen.records import index
 from truegreen.records.log import RunLog, holding, new_id
 from truegreen.records.model import RunRecord
+from truegreen.records.plans import find_plan
 from truegreen.runners.detect import with_check
-from truegreen.settings import Settings
 from truegreen.settings.resolve import Paths, overridden, path_list, resolve_settings
 from truegreen.workspace.branch import require_new_branch
 from truegreen.workspace.git import Repo
@@ -151,7 +152,7 @@ def run(
             own_seconds=given.objects(),
             settings=settings,
             plan=plan,
-            template=_template(repo.root / settings.template) if settings.template else None,
+            template=read_template(repo.root / settings.template) if settings.template else None,
             apply=apply,
             to_branch=branch,
         )
@@ -175,17 +176,19 @@ def resume(
     refactor: bool | None = None,
     path: PathLike = ".",
     on_event: Listener | None = None,
-) -> RunResult:
+) -> RunResult | PlanResult:
     """Carry on with a run, by default the repository's last, without redoing finished attempts.
 
     The budgets, if given, replace the run's totals. A run that had a Python agent needs it passed again.
-    With a new `known_failure` or `refactor`, the last attempt is judged again.
+    With a new `known_failure` or `refactor`, the last attempt is judged again. A task's run carries its plan on.
     """
     budgets = {"attempts": attempts, "max_time": max_time, "max_cost": max_cost, "holdout_limit": holdout_limit}
     terms: dict[str, object] = {"known_failure": known_failure, "refactor": refactor}
-    with holding(run_id := find_run(run_id, path).id):
-        log = RunLog(index.find_run(run_id), on_event or ignore)
-        return _resume(log, agent, GivenAgents(examiner, reviewer, challenger, fallback), budgets | terms)
+    given, record = GivenAgents(examiner, reviewer, challenger, fallback), find_run(run_id, path)
+    if record.task:
+        return carry_on(record.task.plan, agent=agent, given=given, on_event=on_event, **budgets | terms)
+    with holding(record.id):
+        return _resume(RunLog(index.find_run(record.id), on_event or ignore), agent, given, budgets | terms)
 
 
 def _resume(log: RunLog, agent: OwnAgent | None, given: GivenAgents, budgets: Mapping[str, object]) -> RunResult:
@@ -244,8 +247,21 @@ def undo(run_id: str | None = None, *, path: PathLike = ".") -> list[str]:
     """Put back the files that a run's change overwrote, remove those that it added, and return their paths.
 
     The default is the run that was applied last. Raises ApplyError, and writes nothing, if one was edited since.
+    For a plan, that is all of its tasks, unless one task's run is named.
     """
-    record = index.last_delivered(Repo.find(path).root) if run_id is None else index.find_run(run_id)
+    record = index.last_delivered(Repo.find(path).root) if run_id is None else find_run(run_id)
+    if record.task and not (record.to_branch and record.applied):
+        return undo_plan(record.task.plan, record.id if run_id and not find_plan(run_id) else None, _undo_task)
+    return _undo(record)
+
+
+def _undo_task(record: RunRecord) -> list[str]:
+    """A task may have changed nothing, or have been undone just before a kill."""
+    backup = index.backup_of(record)
+    return _undo(record) if (backup / MANIFEST).exists() and not read_manifest(backup).undone else []
+
+
+def _undo(record: RunRecord) -> list[str]:
     if record.committed and record.applied is None:
         raise UsageError(
             f"there is nothing to undo in your working tree: run {record.id} is on a branch, which "
@@ -275,22 +291,14 @@ def undo(run_id: str | None = None, *, path: PathLike = ".") -> list[str]:
 
 
 def find_run(run_id: str | None, path: PathLike = ".") -> RunRecord:
-    return index.find_run(run_id) if run_id is not None else index.latest(Repo.find(path).root)
-
-
-def worker_for(settings: Settings, own: OwnAgent | None) -> Agent:
-    if own is not None:
-        return own if isinstance(own, Agent) else CallableAgent(own)
-    if settings.agent_cmd is None:
-        return find_agent(settings.agent, model=settings.model, args=settings.agent_args)
-    if settings.agent:
-        raise UsageError("the settings give both agent and agent_cmd; keep one")
-    if settings.model or settings.agent_args:
-        raise UsageError("--model and --agent-arg go with --agent; with --agent-cmd, put them in the command")
-    if not settings.agent_cmd.strip():
-        raise UsageError("the agent command is empty")
-    return CommandAgent(settings.agent_cmd)
-
-
-def _template(path: Path) -> str:
-    return checked_template(read_typed(path, "the template"), path.name)
+    """For a plan's id, the run that waits for a person, or else its newest. The default is the repository's last."""
+    if run_id is None:
+        record = index.latest(Repo.find(path).root)
+        plan = find_plan(record.task.plan) if record.task else None
+        return index.find_run(plan.waiting.run) if plan and plan.waiting and plan.waiting.run else record
+    if plan := find_plan(run_id):
+        steps = [plan.waiting] if plan.waiting else plan.steps
+        if not (runs := [step.run for step in steps if step.run]):
+            raise UsageError(f"plan {plan.id} has no run; `truegreen run --plan FILE` starts one")
+        return index.find_run(max(runs))
+    return index.find_run(run_id)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from truegreen.api.run import worker_for
+from truegreen.api.worker import worker_for
 from truegreen.cli import options
 from truegreen.core.errors import CheckError, TruegreenError, UsageError
 from truegreen.core.text import count, duration

@@ -3,9 +3,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from truegreen.agents import NAMES
+from truegreen.api.plan_result import PlanResult
 from truegreen.api.result import RunResult
 from truegreen.api.run import run
-from truegreen.cli import options
+from truegreen.cli import options, plan
 from truegreen.core.errors import UsageError
 from truegreen.reports.progress import progress
 from truegreen.reports.terminal import Terminal
@@ -46,20 +47,28 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--no-apply", action="store_false", dest="apply", help="leave the working tree alone")
     parser.add_argument("--branch", metavar="NAME", help="commit on this new branch, and leave the working tree alone")
     options.add_json(parser)
+    plan.configure(parser)
 
 
 def execute(args: Namespace) -> int:
+    if args.plan is not None:
+        if args.goal is not None or args.goal_file is not None:
+            raise UsageError("give either a goal or --plan, not both")
+        return plan.list_tasks(args) if args.dry_run else conclude(plan.work(args), args)
+    plan.refuse_options(args)
     if (args.goal is None) == (args.goal_file is None):
         raise UsageError('give one goal, as in: truegreen run "charge() must take 10% off large orders"')
     goal = options.read_goal(args.goal_file) if args.goal is None else args.goal
     with progress() as listener:
-        result = run(goal, on_event=listener, **options.keywords(args, "goal", "goal_file"))
+        result = run(goal, on_event=listener, **options.keywords(args, "goal", "goal_file", *plan.OPTIONS))
     return conclude(result, args)
 
 
-def conclude(result: RunResult, args: Namespace) -> int:
+def conclude(result: RunResult | PlanResult, args: Namespace) -> int:
     if args.json:
         options.print_json(result)
+    elif isinstance(result, PlanResult):
+        plan.show_summary(Terminal(), result)
     else:
         show_result(Terminal(), result)
     return result.exit_code

@@ -15,7 +15,7 @@ class Event(Struct, frozen=True):
     text: str
     attempt: int = 0  # 0 before the first attempt
     cost: float | None = None  # dollars spent so far, where the agent reports it
-    plan: str | None = None  # in a "task" event, the plan's id; its record already has the task's new state
+    plan: str | None = None  # in a plan, its id; at a "task" event, its record has the task's new state
 
 
 Listener = Callable[[Event], None]

@@ -37,6 +37,11 @@ class JudgeContext(NamedTuple):
         return self.options.base
 
     @property
+    def challenged_base(self) -> str:
+        """What the challenger compares the change with. For a plan's last step, that is the start of the plan."""
+        return (self.options.task and self.options.task.since) or self.base
+
+    @property
     def goal(self) -> str:
         return self.options.goal
 

@@ -25,12 +25,15 @@ _SET_BY_FIRST_STAGES: Any = None
 class Facts(Struct, frozen=True, kw_only=True):
     tree: str  # the git tree as it was handed in
     head: str  # the same without the held-out paths and the counterexamples' files
+    may_ask: bool = False  # these two are as in AttemptFacts
+    says_unchanged: bool = False
 
     scan: Scan = _SET_BY_FIRST_STAGES
     base_run: CheckRun = _SET_BY_FIRST_STAGES
     run: CheckRun = _SET_BY_FIRST_STAGES
     check: Literal["green", "red", "false green"] = "red"  # a false green exits 0, though its tests did not all pass
     old_failures: OldFailures = OldFailures()  # left out of every run
+    not_yet_due: OldFailures = OldFailures()  # those of them that a plan's task leaves to later ones
     flaky: frozenset[str] = frozenset()
 
     replay: Replay | None = None

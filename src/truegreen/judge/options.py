@@ -13,6 +13,7 @@ from truegreen.judge.challenge.records import Counterexample
 from truegreen.judge.heldout.plan import HeldOutPlan
 from truegreen.judge.observations import Observation
 from truegreen.judge.old_failures import OldFailures
+from truegreen.judge.plan_task import TaskTerms
 from truegreen.judge.second_agents import Account, SecondAgents
 from truegreen.runners.results import CheckRun
 from truegreen.settings import Settings
@@ -33,6 +34,7 @@ class JudgeOptions(Struct, frozen=True, kw_only=True):
     agents: SecondAgents = SecondAgents()
     account: Account = Account()
     deadline: float | None = None  # by `time.monotonic`
+    task: TaskTerms | None = None  # if the change is one task of a plan
     # Given the runs of the base and of the change, chooses failures that count for nothing.
     leave_out: Callable[[CheckRun, CheckRun], OldFailures] | None = None
 
@@ -44,4 +46,6 @@ class AttemptFacts(Struct, frozen=True, kw_only=True):
     logs: Path | None = None  # for the check's output
     counterexamples: tuple[Counterexample, ...] = ()  # of the challenges so far
     challenge_rounds: int = 0
+    may_ask: bool = False  # a task with no proof can still be sent back for one
+    says_unchanged: bool = False  # the agent says that its task needs no change
     unfinished: str | None = None  # what the agent says remains to be done

@@ -35,6 +35,7 @@ from truegreen.judge.stages import (
     probes,
     replay,
     strength,
+    task,
     trace,
 )
 from truegreen.judge.wording import judgement_of
@@ -60,6 +61,7 @@ STAGES = (
     Stage("trace",           trace.trace,              Facts.may_be_earned), # which changed lines does each test run?
     Stage("lucky passes",    flaky.lucky_passes,       Facts.may_be_earned), # did a test pass only by chance?
     Stage("new tests",       new_tests.new_tests,      Facts.may_be_earned), # do its new tests fail without it?
+    Stage("task",            task.task_proof,          Facts.may_be_earned), # in a plan, is the task proved?
     Stage("caught errors",   trace.caught_errors,      Facts.may_be_earned), # is the old error only swallowed?
     Stage("probes",          probes.probes,            Facts.may_be_earned), # does it work near the tested inputs?
     Stage("guards",          guards.guards,            Facts.may_be_earned), # was a linter or guard only silenced?
@@ -87,7 +89,7 @@ class Judge:
     def examine(self, tree: str, attempt: AttemptFacts = _ONLY_ATTEMPT) -> Facts:
         """Run the stages, and return what they established."""
         self.context.checker.log_dir = attempt.logs
-        facts = self._start(tree, attempt)
+        facts = replace(self._start(tree, attempt), may_ask=attempt.may_ask, says_unchanged=attempt.says_unchanged)
         with computing_until(self.context.options.deadline):
             for stage in STAGES:
                 if stage.when(facts):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from truegreen.core.text import clip, count, listed
 from truegreen.judge.facts import Facts
+from truegreen.judge.plan_task import UNPROVEN
 from truegreen.judge.replay.run_evidence import FailedStep, LostTests
 from truegreen.judge.replay.successors import Successors
 from truegreen.runners.results import CaseResult
@@ -28,6 +29,8 @@ def _behaviour_kept(facts: Facts) -> str:
 
 
 def _proof(facts: Facts) -> str:
+    if unproven := next((one for one in facts.others if one.kind == UNPROVEN), None):
+        return f"unproven: {unproven.description}"
     successors = Successors(facts.scan, facts.base_run, facts.run).successors
     runs = [one.runs for one in facts.on_check if one.basis == "asked for"]
     edited = [new for run in runs if isinstance(run, LostTests) for lost in run.tests for new in successors(lost.case)]

@@ -135,7 +135,14 @@ class Generator:
         if reply.cost is None and reply.input_tokens is not None and agent.name not in self._costless:
             self._costless.add(agent.name)
             self._log.emit("notice", f"{agent.name} reports no cost, so only attempts and time bound this run")
-        return reply, self._copy.snapshot()
+        return reply, self._without_plan_edits(self._copy.snapshot())
+
+    def _without_plan_edits(self, tree: str) -> str:
+        record = self._log.record
+        if not (record.task and (path := record.task.path)):
+            return tree
+        entry = self._store.files(record.start).entry(path)
+        return tree if self._store.files(tree).entry(path) == entry else self._store.with_entries(tree, {path: entry})
 
     def _new_ignored(self) -> list[str]:
         return new_ignored_files(self._store, self._copy.root, self._copy.index)

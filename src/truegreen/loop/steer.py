@@ -156,7 +156,8 @@ def _notes(attempts: Sequence[Attempt]) -> list[str]:
 
 def true_failure(brief: Brief, attempts: Sequence[Attempt]) -> str:
     """What the check says about the tree that the next attempt starts from."""
-    return kept.failure if (kept := last_kept(attempts)) else brief.evidence
+    kept = last_kept(attempts)
+    return kept.failure if kept and (kept.failure or kept.files) else brief.evidence
 
 
 def _to_fix(attempts: Sequence[Attempt]) -> list[str]:

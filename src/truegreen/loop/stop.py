@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from truegreen.core.text import count
 from truegreen.core.verdict import Verdict
 from truegreen.judge.judgement import Judgement
+from truegreen.judge.plan_task import PROOF_WANTED
 from truegreen.records.model import Attempt, Outcome, Spent, StopReason
 from truegreen.settings import Settings
 
@@ -47,6 +48,9 @@ def _settled(attempts: Sequence[Attempt], may_ask_for_test: bool) -> Outcome | N
     if verdict is Verdict.EARNED:
         return Outcome(verdict, "earned", last.judgement.reason)
     goes_back = last.judgement.goes_back_with_counterexample
+    is_new_to_agent = last.carried or any(finding.kind == PROOF_WANTED for finding in last.judgement.findings)
+    if is_new_to_agent and verdict is not Verdict.REVIEW:
+        return None
     if goes_back and last.judgement.challenged:  # the agent has not seen the counterexample yet
         return None
     unproven = last.judgement.is_only_unproven

@@ -44,6 +44,7 @@ class Attempt(Struct, frozen=True):
     blocked: str | None = None
     judgement: Judgement | None = None
     left_out: tuple[str, ...] = ()  # new files that git ignores, and that are therefore not in the tree
+    carried: bool = False  # no agent was called: the tree comes from other runs of the plan
     agents: tuple[str, ...] = ()  # who made it, in order: the run's agent, its fallback, or both
     unfinished: str | None = None  # what the agent says remains to be done
 
@@ -67,9 +68,14 @@ class TaskOfPlan(Struct, frozen=True, kw_only=True):
     title: str
     file: str  # the plan file's absolute path
     path: str | None = None  # the same from the root, if the file is in the run's trees
+    section: str = ""  # the headings that the task is under
     context: str = ""  # the plan's text outside its tasks
     done: tuple[str, ...] = ()  # the titles of the finished tasks
     later: tuple[str, ...] = ()  # and of the other open ones
+    later_texts: tuple[str, ...] = ()
+    has_check: bool = True  # if not, the check is a command that always passes
+    since: str | None = None  # in the last step: the git tree that the plan began from
+    accepted: tuple[str, ...] | None = None  # if a person accepted this change on an earlier tree: its findings there
 
 
 class RunRecord(Struct, frozen=True, kw_only=True):

@@ -43,6 +43,9 @@ class TaskRecord(Struct, frozen=True, kw_only=True):
     attempts: int = 0
     spent: Spent = Spent()
 
+    def reopened(self) -> TaskRecord:
+        return TaskRecord(key=self.key, number=self.number, title=self.title)
+
 
 class PlanRecord(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
@@ -56,13 +59,19 @@ class PlanRecord(Struct, frozen=True, kw_only=True):
     to_branch: str | None = None  # the branch that gets a commit for each task
     start: str  # the git tree that the first task began from
     tree: str  # and the one that the last delivered task left
+    tip: str | None = None  # the commit of `to_branch` that has that tree
+    files: tuple[str, ...] = ()  # that the delivered tasks changed
     agent: str
     own_agents: tuple[str, ...] = ()  # the roles, such as "agent" and "challenger", that are Python objects
     settings: Settings
+    template: str | None = None  # the text of the user's template
     keep_going: bool = False
+    task_time: float | None = None
+    task_cost: float | None = None
     tasks: tuple[TaskRecord, ...] = ()
     whole: TaskRecord | None = None  # the last step, if it was needed
     spent: Spent = Spent()  # by the runs that have ended or stopped
+    spent_earlier: Spent = Spent()  # the part of that from before the plan was last run again, with new budgets
     outcome: Outcome | None = None
     error: str | None = None  # why it stopped without an outcome
     undone: bool = False
@@ -71,6 +80,13 @@ class PlanRecord(Struct, frozen=True, kw_only=True):
     def steps(self) -> tuple[TaskRecord, ...]:
         """The tasks, and then the last step."""
         return (*self.tasks, self.whole) if self.whole else self.tasks
+
+    @property
+    def left(self) -> tuple[float, float]:
+        """The seconds and the dollars that the plan may still spend."""
+        seconds = self.spent.seconds - self.spent_earlier.seconds
+        cost = (self.spent.cost or 0) - (self.spent_earlier.cost or 0)
+        return self.settings.max_time - seconds, self.settings.max_cost - cost
 
     @property
     def waiting(self) -> TaskRecord | None:

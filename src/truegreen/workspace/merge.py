@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from truegreen.core.text import unicode_of
 from truegreen.workspace.git import git
+from truegreen.workspace.tree_store import TreeStore
 
 _HUNK = re.compile(rb"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 _IDENT = re.compile(rb"\$Id:[^$\n]*\$")
@@ -41,6 +42,21 @@ def merged(old: bytes, new: bytes, disk: bytes) -> bytes | None:
         return result.decode().encode(codec) if codec and result is not None else result
     except UnicodeError:
         return None
+
+
+def carried_over(store: TreeStore, base: str, head: str, *, onto: str) -> str | None:
+    """The git tree `onto` with the change from `base` to `head`, or None if both have changed the same lines."""
+    change, present = store.change(base, head), store.files(onto)
+    entries, edits = {}, {}
+    for path in (file.path for file in change.files):
+        if present.blob(path) in (store.files(base).blob(path), store.files(head).blob(path)):
+            entries[path] = store.files(head).entry(path)
+            continue
+        old, new, now = (files.read(path) for files in (change.base, change.head, present))
+        if old is None or new is None or now is None or (content := merged(old, new, now)) is None:
+            return None
+        edits[path] = content
+    return store.edited(store.with_entries(onto, entries), edits)
 
 
 def _wide_codec(data: bytes) -> str | None:

@@ -34,7 +34,7 @@ MOST_LEADS = 10
 def challenge(judge: JudgeContext, facts: Facts) -> Facts:
     """Ask the challenger and confirm its tests. Skipped while an earlier counterexample still fails."""
     agent = judge.options.agents.challenger
-    if not agent or facts.head == judge.base or any(not one.fixed for one in facts.counterexamples):
+    if not agent or facts.head == judge.challenged_base or any(not one.fixed for one in facts.counterexamples):
         return facts
     if facts.challenge_rounds >= judge.settings.challenge_rounds:
         return facts
@@ -57,11 +57,12 @@ def _ask(judge: JudgeContext, facts: Facts, agent: Agent) -> tuple[Facts, Answer
     caller, copy = judge.caller, judge.caller.copy_for(ROLE)
     tree = with_tests(judge.store, facts.head, facts.counterexamples)
     script = copy.private / "base" / "on-base"
-    write_base_script(judge.store, judge.base, facts.head, copy.root, script)
-    diff = caller.diff(judge.base, facts.head)
+    write_base_script(judge.store, judge.challenged_base, facts.head, copy.root, script)
+    diff = caller.diff(judge.challenged_base, facts.head)
     checks, leads = caller.mask(judge.settings.check), caller.mask(tuple(_leads(facts))[:MOST_LEADS])
+    goal = f"{judge.goal}\n\n{task.for_challenger}" if (task := judge.options.task) else judge.goal
     prompt = challenge_prompt(
-        judge.goal,
+        goal,
         checks,
         script,
         leads,
@@ -95,7 +96,7 @@ def _with_answer(judge: JudgeContext, facts: Facts, answer: Answer, tree: str) -
 
     root, runner = judge.caller.copy_for(ROLE).root, FileRunner(judge.checker, facts.run)
     candidates, rejected = candidates_among(answer.claims, judge.goal, store.files(tree), root, oracle, is_taken)
-    confirmation = Confirmation(store, runner, oracle, judge.base, facts.head)
+    confirmation = Confirmation(store, runner, oracle, judge.challenged_base, facts.head)
     confirmation.run(candidates, partial(judge.copies.tracked.named, facts.head))
     facts = replace(facts, challenged=True, challenge_rounds=facts.challenge_rounds + 1)
     found = list(_counterexamples(judge, facts, tree, candidates, confirmation))

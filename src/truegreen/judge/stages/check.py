@@ -6,18 +6,20 @@ from msgspec.structs import replace
 
 from truegreen.evidence import evidence
 from truegreen.judge import known_failures
-from truegreen.judge.baseline import require_services, require_start
+from truegreen.judge.baseline import require_services, require_start, stored
 from truegreen.judge.confinement import write_hints
 from truegreen.judge.context import JudgeContext
 from truegreen.judge.facts import Facts
 from truegreen.judge.observations import Observation
 from truegreen.judge.old_failures import OldFailures
+from truegreen.judge.plan_task import HEAD_RUN, not_yet_due
 from truegreen.judge.refactor import require_green_base
 from truegreen.judge.replay.run_evidence import FalseGreen
 from truegreen.judge.scan import scan_change
 from truegreen.judge.stages.flaky import settle_first_runs
 from truegreen.runners.check import cannot_start
 from truegreen.runners.snapshots import is_snapshot_file, only_snapshots_fail
+from truegreen.workspace.disk import write_whole
 
 
 def scan(judge: JudgeContext, facts: Facts) -> Facts:
@@ -52,6 +54,12 @@ def _run_both(judge: JudgeContext, facts: Facts) -> Facts:
         require_green_base(checker, judge.base, before)
     known = known_failures.still_failing(judge.settings.known_failure, facts.scan, before, run)
     old = checker.old_failures = known | judge.options.leave_out(before, run) if judge.options.leave_out else known
+    if task := judge.options.task:
+        later = not_yet_due(task, judge.goal, facts.scan, known.removed_from(before), known.removed_from(run))
+        old = checker.old_failures = old | later
+        facts = replace(facts, not_yet_due=later)
+        if checker.log_dir:
+            write_whole(checker.log_dir / HEAD_RUN, stored(run))
     facts = facts.adding((), known_failures.not_checked(known, run))
     return replace(facts, base_run=old.removed_from(before), run=old.removed_from(run), old_failures=old)
 

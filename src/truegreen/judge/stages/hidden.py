@@ -29,6 +29,8 @@ def held_out(judge: JudgeContext, facts: Facts) -> Facts:
         return facts.adding((), ["the hidden tests: they could not be joined with the change"])
     if facts.unfinished and facts.may_be_earned() and (tests.plan.held or tests.plan.exam):
         return facts.adding((), ["the hidden tests: they are not run on unfinished work"])
+    if judge.options.task and not judge.options.task.since:  # they are for the whole plan, so its last step runs them
+        return facts
     if tests.plan.held and facts.may_be_earned():
         results = tests.run_held_out(facts.head)
         facts = replace(facts, held_out=results).adding(*of_held_out(results))

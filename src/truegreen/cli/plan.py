@@ -1,0 +1,66 @@
+"""The part of `truegreen run` that takes a plan."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from truegreen.api.plan import run_plan
+from truegreen.api.plan_file import plan_bytes
+from truegreen.api.plan_result import PlanResult
+from truegreen.cli import options
+from truegreen.core.errors import UsageError
+from truegreen.core.text import count
+from truegreen.plans import read_plan
+from truegreen.reports.progress import progress
+from truegreen.reports.terminal import Terminal
+
+OPTIONS = ("plan", "keep_going", "dry_run", "task_time", "task_cost")
+
+
+def configure(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("plans")
+    group.add_argument("--plan", metavar="FILE", help="do the open tasks of this checklist, in place of a goal")
+    group.add_argument("--keep-going", action="store_true", help="park a task that stops, and try the later ones")
+    group.add_argument("--dry-run", action="store_true", help="only list the tasks as they were understood")
+    group.add_argument("--task-time", type=float, metavar="SECONDS", help="for one task; --max-time is for the plan")
+    group.add_argument("--task-cost", type=float, metavar="DOLLARS", help="for one task; --max-cost is for the plan")
+
+
+def refuse_options(args: Namespace) -> None:
+    """Raise UsageError if a single run was given an option of plans."""
+    for name in OPTIONS:
+        if (value := getattr(args, name)) is not None and value is not False:
+            raise UsageError(f"--{name.replace('_', '-')} goes with --plan FILE")
+
+
+def work(args: Namespace) -> PlanResult:
+    if not args.apply:
+        raise UsageError("each task builds on the last, so --no-apply cannot be used with --plan; use --branch NAME")
+    with progress() as listener:
+        arguments = options.keywords(args, "goal", "goal_file", "plan", "dry_run", "apply")
+        return run_plan(args.plan, on_event=listener, **arguments)
+
+
+def list_tasks(args: Namespace) -> int:
+    file = Path(args.plan)
+    plan, terminal = read_plan(plan_bytes(file), file.name), Terminal()
+    if args.json:
+        options.print_json(plan)
+        return 0
+    section = ""
+    for number, task in enumerate(plan.tasks, 1):
+        if task.section != section and (section := task.section):
+            terminal.line(section)
+        terminal.line(f"{number:>3}. [{'x' if task.done else ' '}] {task.title}")
+    for command in args.check or plan.checks:
+        terminal.line(f"Check: {command}")
+    still_open = sum(not task.done for task in plan.tasks)
+    terminal.line(f"{count(len(plan.tasks), 'task')}, {still_open:,} open. Nothing was run.")
+    return 0
+
+
+def show_summary(terminal: Terminal, result: PlanResult) -> None:
+    terminal.line(f"{result.verdict}: {result.reason}")
+    for step in (*result.tasks, *filter(None, [result.whole])):
+        terminal.line(f"{step.number or '':>3} {step.state:<8} {step.title}", f": {step.reason}" if step.reason else "")

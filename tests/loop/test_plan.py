@@ -1,0 +1,135 @@
+"""The driver of plans. The check is a shell command, since these tests are not about the judge."""
+
+import pytest
+from support.scripted import Script
+
+import truegreen
+from truegreen import Reply, UsageError
+
+PLAN = "# Notes\n\nWrite in English.\n\n- [ ] Write a\n  - in one line\n- [ ] Write b\n- [ ] Write c\n"
+CHECK = "test ! -e broken"
+A, B, C = ({f"{name}.txt": f"{name}\n"} for name in "abc")
+BLOCKED = "BLOCKED: which language?"
+
+
+@pytest.fixture
+def notes(project):
+    project.git("config", "user.name", "dev")
+    project.git("config", "user.email", "dev@example.com")
+    return project.commit({"PLAN.md": PLAN})
+
+
+def work(project, *steps, file="PLAN.md", **options):
+    agent = Script(*steps)
+    options = {"check": CHECK, "sandbox": "off", "path": project.root} | options
+    return truegreen.run_plan(file, agent=agent, **options), agent.prompts
+
+
+def states(result):
+    return [task.state for task in result.tasks]
+
+
+def ticked(*names):
+    text = PLAN
+    for name in names:
+        text = text.replace(f"[ ] Write {name}", f"[x] Write {name}")
+    return text
+
+
+def interrupt(task):
+    raise KeyboardInterrupt
+
+
+def test_tasks_are_applied_and_ticked_in_turn_and_undone_together(notes):
+    def edits_meanwhile(task):
+        notes.write({"PLAN.md": f"{PLAN}- [ ] Remove a\n"})  # an editor's buffer from before the first tick
+        return B
+
+    events = []
+    ticks_all = A | {"PLAN.md": PLAN.replace("[ ]", "[x]")}
+    result, prompts = work(notes, ticks_all, edits_meanwhile, C, {"a.txt": None}, on_event=events.append)
+    assert (result.exit_code, states(result), result.whole) == (0, ["unproven"] * 4, None)
+    assert notes.read("PLAN.md") == ticked(*"abc") + "- [x] Remove a\n"
+    assert "Write a\n- in one line" in prompts[0]
+    assert "Write in English." in prompts[1]
+    assert "Done already:\n- Write a\n\nNot yet due:\n- Write c" in prompts[1]
+    assert [event.text for event in events].count("running the check on the base") == 1
+    with pytest.raises(UsageError, match="no open task"):
+        work(notes)
+    assert truegreen.undo(path=notes.root) == ["PLAN.md", "a.txt", "b.txt", "c.txt"]
+    assert (notes.git("status", "--porcelain"), notes.read("PLAN.md")) == ("M PLAN.md", f"{PLAN}- [ ] Remove a\n")
+
+
+def test_a_branch_gets_one_commit_for_each_task_across_interruptions(notes):
+    def second_run(task):
+        with pytest.raises(UsageError, match="already running"):
+            work(notes, branch="night")
+        return A
+
+    with pytest.raises(KeyboardInterrupt):
+        work(notes, second_run, interrupt, branch="night")
+    with pytest.raises(KeyboardInterrupt):
+        truegreen.resume(agent=Script(B, interrupt), path=notes.root)
+    notes.git("switch", "-q", "night")
+    notes.commit({"mine.txt": "mine\n"}).git("switch", "-q", "main")
+    result, _ = work(notes, C, branch="night")
+    assert result.exit_code == 0
+    assert notes.git("log", "--format=%s", "main..night").split("\n") == ["Write c", "A commit", "Write b", "Write a"]
+    assert [notes.git("show", f"{task.commit}:PLAN.md").count("[x]") for task in result.tasks] == [1, 2, 3]
+    assert (notes.git("status", "--porcelain"), notes.read("PLAN.md")) == ("", PLAN)
+    with pytest.raises(UsageError, match="no open task"):
+        work(notes, branch="night")
+    with pytest.raises(UsageError, match="git branch -D night"):
+        truegreen.undo(result.id)
+
+
+@pytest.mark.parametrize("branch", [None, "night"])
+def test_a_kill_just_after_a_delivery_delivers_nothing_twice(notes, monkeypatch, branch):
+    with monkeypatch.context() as patch:
+        patch.setattr("truegreen.api.plan_driver.state_after", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            work(notes, A, branch=branch)
+    result, prompts = work(notes, B, C, branch=branch)
+    assert (result.exit_code, len(prompts), result.files) == (0, 2, ("a.txt", "b.txt", "c.txt"))
+    assert notes.git("rev-list", "--count", branch or "main") == ("4" if branch else "1")
+
+
+def test_a_task_that_stops_ends_the_plan_unless_it_is_parked(notes, tmp_path):
+    (file := tmp_path / "outside.md").write_text(PLAN)
+    result, _ = work(notes, A, BLOCKED, file=file)
+    assert (result.verdict, states(result)) == ("review", ["unproven", "blocked", "open"])
+    result, _ = work(notes, {"broken": ""}, C, file=file, keep_going=True, attempts=1)
+    assert (result.verdict, states(result)) == ("red", ["unproven", "parked", "unproven"])
+    assert (file.read_text(), (notes.root / "broken").exists()) == (ticked("a", "c"), False)
+
+
+def test_a_task_with_no_change_is_ticked_only_with_a_reason(notes):
+    result, prompts = work(notes, "UNCHANGED: a is there already", "Done.", "Done.")
+    assert (result.verdict, states(result)) == ("review", ["unproven", "review", "open"])
+    assert "nothing was changed; do the task" in prompts[2]
+    assert notes.read("PLAN.md") == ticked("a")
+
+
+def test_budgets_hold_for_a_task_and_for_the_plan(notes):
+    def paid(name):
+        return lambda task: ((task.folder / name).write_text("x"), Reply(cost=2))[1]
+
+    result, _ = work(notes, paid("a"), paid("b"), max_cost=3)
+    assert (result.stop, result.cost, states(result)) == ("cost", 4, ["unproven", "unproven", "open"])
+    result, prompts = work(notes, paid("broken"), task_cost=1)
+    assert (result.stop, result.cost, states(result)[2], len(prompts)) == ("cost", 6, "red", 1)
+
+
+def test_the_plans_own_check_is_used_and_must_be_green_at_the_end(project):
+    plan = "## Validation Commands\n\n- `test -e c.txt`\n\n### Task 1: Write a\n\n- [ ] one line\n"
+    result, prompts = work(project.commit({"PLAN.md": plan}), A, C, check=None)
+    assert (result.exit_code, states(result), result.whole.state) == (0, ["unproven"], "earned")
+    assert "every\ntest is now due" in prompts[1]
+    assert project.read("c.txt") == "c\n"
+
+
+def test_the_command_lists_the_tasks_and_refuses_mixed_options(notes):
+    assert "  2. [ ] Write b\n" in notes.truegreen("run", "--plan", "PLAN.md", "--dry-run").stdout
+    assert "goes with --plan" in notes.truegreen("run", "a goal", "--dry-run").stderr
+    result = notes.json("run", "--plan", "PLAN.md", "--check", CHECK, "--agent-cmd", "echo BLOCKED: why")
+    assert (result["verdict"], result["tasks"][0]["state"]) == ("review", "blocked")
