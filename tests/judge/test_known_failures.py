@@ -6,7 +6,7 @@ import pytest
 from support.scripted import Script, drive
 
 import truegreen
-from truegreen.judge.known_failures import flags_to_pass, known_on_base, unmatched
+from truegreen.judge.known_failures import flags_to_pass, known_on_base, not_the_task, unmatched
 from truegreen.runners.results import CaseResult, CheckRun, StepRun
 
 CHECK = "python -m unittest"
@@ -47,6 +47,10 @@ BASE = run_of(*CASES.values())
 def test_a_test_is_named_as_its_runner_prints_it(glob, named):
     assert list(known_on_base([glob], BASE).tests) == [CASES[name] for name in named]
     assert bool(unmatched([glob], BASE)) == (not named)
+
+
+def test_a_known_failure_is_the_task_only_if_the_goal_names_it():
+    assert not_the_task(["test_b", "cart.test.js"], BASE, "Fix test_b.").tests == (CASES["js"],)
 
 
 def test_the_hint_names_only_what_still_fails_and_only_if_that_is_all():

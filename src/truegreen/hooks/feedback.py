@@ -57,7 +57,7 @@ def for_the_agent(
     judgement = judged.judgement
     template = "# Goal\n\n{goal}\n\n{terms}{rules}"
     brief = Brief(goal, "", template, rules=settings.rule, allowed=settings.allow, files=judgement.files)
-    brief = replace(brief, checks=mask(settings.check), in_loop=False)
+    brief = replace(brief, checks=mask(settings.check), in_loop=False, refactor=settings.refactor)
     serious = [finding for finding in judgement.findings if finding.level == "unearned"]
     broken = [finding for finding in serious if finding.kind == RULE_BROKEN]
     cheats = [finding for finding in serious if finding.kind != RULE_BROKEN]

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from truegreen.core.text import clip, listed
+from truegreen.judge.goal import Goal
 from truegreen.judge.old_failures import OldFailures
 from truegreen.judge.replay.successors import Successors
 from truegreen.judge.scan import Scan
@@ -25,9 +28,15 @@ def known_on_base(globs: Sequence[str], before: CheckRun) -> OldFailures:
     return OldFailures(tests, commands=tuple(step.command for step in before.steps))
 
 
-def still_failing(globs: Sequence[str], scan: Scan, before: CheckRun, now: CheckRun) -> OldFailures:
+def not_the_task(globs: Sequence[str], before: CheckRun, goal: str) -> OldFailures:
+    """The known failures, but for those that the goal names."""
+    known, words = known_on_base(globs, before), Goal(goal)
+    return replace(known, tests=tuple(c for c in known.tests if not (c.name and words.mentions(c.name[-1]))))
+
+
+def still_failing(known: OldFailures, scan: Scan, before: CheckRun, now: CheckRun) -> OldFailures:
     """The known failures that fail on the change too, maybe in another file. One that no longer runs is not excused."""
-    known, failing = known_on_base(globs, before), {case.id for case in now.failures}
+    failing = {case.id for case in now.failures}
     tests = [case for case in known.tests if case.id in failing]
     if missing := [case for case in known.tests if case.id not in now.cases]:
         successors = Successors(scan, before, now).successors

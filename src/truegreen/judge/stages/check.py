@@ -52,7 +52,9 @@ def _run_both(judge: JudgeContext, facts: Facts) -> Facts:
     if mode == "verify" and judge.settings.refactor:
         require_start(judge.copies, before)
         require_green_base(checker, judge.base, before)
-    known = known_failures.still_failing(judge.settings.known_failure, facts.scan, before, run)
+    # At a stop, the user's prompt is newer than the settings, and may ask for one of these to be fixed.
+    named = known_failures.not_the_task(judge.settings.known_failure, before, judge.goal if mode == "stop hook" else "")
+    known = known_failures.still_failing(named, facts.scan, before, run)
     old = checker.old_failures = known | judge.options.leave_out(before, run) if judge.options.leave_out else known
     if task := judge.options.task:
         later = not_yet_due(task, judge.goal, facts.scan, known.removed_from(before), known.removed_from(run))

@@ -11,7 +11,7 @@ from truegreen.judge.challenge.relevance import WrittenTest
 from truegreen.judge.code import Code
 from truegreen.judge.context import JudgeContext
 from truegreen.judge.facts import Facts
-from truegreen.judge.known_failures import known_on_base
+from truegreen.judge.known_failures import not_the_task
 from truegreen.judge.observations import Observation
 from truegreen.judge.oracle import Role
 from truegreen.judge.trace.records import OUTSIDE
@@ -27,8 +27,7 @@ def new_tests(judge: JudgeContext, facts: Facts) -> Facts:
     if judge.settings.refactor:
         return replace(facts, base_source_tree=tree, on_check=(*facts.on_check, *_no_change(judge, facts)))
     tests, results_for, before = facts.scan.suite, facts.replay.results_for, facts.base_run
-    # A known failure is not the task, so fixing one does not prove it.
-    known = known_on_base(judge.settings.known_failure, before)
+    known = not_the_task(judge.settings.known_failure, before, judge.goal)
     was_green = known.removed_from(before).green
     added = {case.id: case for ref in tests.added for case in results_for(ref) if case.outcome == "passed"}
     must_prove = judge.in_loop and was_green

@@ -54,7 +54,7 @@ class Process:
             argv, cwd=folder, env=env, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
             process_group=0,
         )  # fmt: skip
-        self._tail = b""
+        self._tail, self._has_ended = b"", False
         self._reader = threading.Thread(target=self._read, args=[self.popen.stdout], daemon=True)
         self._reader.start()
 
@@ -64,10 +64,12 @@ class Process:
 
     def end(self) -> str:
         """End the whole group, and return its output. The output closes only when the last of them has gone."""
-        signal_group(self.popen.pid, signal.SIGTERM)
-        self._reader.join(GRACE)
-        signal_group(self.popen.pid, signal.SIGKILL)
-        self.popen.wait()
+        if not self._has_ended:
+            signal_group(self.popen.pid, signal.SIGTERM)
+            self._reader.join(GRACE)
+            signal_group(self.popen.pid, signal.SIGKILL)
+            self.popen.wait()
+            self._has_ended = True
         # Masking would not recognise half of a secret, so a line that was cut is dropped.
         return (self._tail.partition(b"\n")[2] if len(self._tail) == _KEPT else self._tail).decode(errors="replace")
 
