@@ -198,6 +198,6 @@ def test_flags_and_keywords_have_the_same_names(name):
 
 def test_settings_keywords_and_batch_tasks_have_the_same_names():
     keywords = inspect.signature(truegreen.run).parameters.keys()
-    only_in_settings = {"rule", "evidence_limit", "challenge_at_stop", "deliver_counterexamples"}
+    only_in_settings = {"rule", "service", "evidence_limit", "challenge_at_stop", "deliver_counterexamples"}
     assert set(Settings.__struct_fields__) - keywords == only_in_settings
     assert set(TaskSpec.__struct_fields__) - keywords == {"name", "repo", "base"}
