@@ -5,6 +5,7 @@ if TYPE_CHECKING:
     from truegreen.agents import Agent, Failure, Reply, Task, ToolCall
     from truegreen.api.plan import run_plan
     from truegreen.api.plan_result import PlanResult
+    from truegreen.api.reply import accept, reply
     from truegreen.api.result import RunResult
     from truegreen.api.run import apply, resume, run, undo
     from truegreen.api.scan import scan
@@ -19,7 +20,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Agent", "AgentError", "ApplyError", "CheckError", "Counterexample", "Event", "Failure", "Finding", "GitError",
     "Judgement", "PlanResult", "Reply", "RunResult", "Task", "ToolCall", "TruegreenError", "UsageError", "Verdict",
-    "apply", "resume", "run", "run_plan", "scan", "undo", "verify",
+    "accept", "apply", "reply", "resume", "run", "run_plan", "scan", "undo", "verify",
 ]  # fmt: skip
 
 # Each name is imported at its first use, since a hook starts this package on every write.
@@ -27,6 +28,7 @@ _HOMES = {
     "agents": ("Agent", "Failure", "Reply", "Task", "ToolCall"),
     "api.plan": ("run_plan",),
     "api.plan_result": ("PlanResult",),
+    "api.reply": ("accept", "reply"),
     "api.result": ("RunResult",),
     "api.run": ("apply", "resume", "run", "undo"),
     "api.scan": ("scan",),

@@ -53,7 +53,7 @@ from truegreen.runners.results import CheckRun
 from truegreen.settings import Settings
 from truegreen.workspace.disk import write_whole
 from truegreen.workspace.disk_space import DiskFullError, reporting_full_disk
-from truegreen.workspace.git import as_names
+from truegreen.workspace.git import Repo, as_names
 from truegreen.workspace.projects import Workspace
 from truegreen.workspace.services import instructions
 from truegreen.workspace.store import Store
@@ -80,6 +80,21 @@ def drive(
     return result_of(log)
 
 
+def deliver_accepted(log: RunLog) -> RunResult:
+    """Apply or commit a change that the person has accepted. No agent is called. The caller holds the run's lock."""
+    record = log.record
+    assert record.outcome
+    options = replace(_options(log, None, SecondAgents()), deadline=None)
+    with reporting_full_disk(log.folder), Workspace(Repo.find(record.root)) as workspace:
+        context = build_judge(workspace, options).context
+        if options.base_run:
+            context.checker.old_failures |= known_failures.known_on_base(
+                record.settings.known_failure, options.base_run
+            )
+        deliver(context.checker, log, record.outcome)
+    return result_of(log)
+
+
 def _work(workspace: Workspace, log: RunLog, agent: Agent, others: SecondAgents) -> None:
     record, settings = log.record, log.record.settings
     log.emit("notice", f"run {record.id}; the check is {' and '.join(f'`{command}`' for command in settings.check)}")
@@ -102,7 +117,7 @@ def _work(workspace: Workspace, log: RunLog, agent: Agent, others: SecondAgents)
         conclude(copies, log, out_of_time(log.attempts, settings))
 
 
-def _options(log: RunLog, agent: Agent, others: SecondAgents) -> JudgeOptions:
+def _options(log: RunLog, agent: Agent | None, others: SecondAgents) -> JudgeOptions:
     record, settings = log.record, log.record.settings
     limits = Limits((folder_of(record.task.plan) if record.task else log.folder) / "limits.json")
     account = Account(
@@ -111,7 +126,7 @@ def _options(log: RunLog, agent: Agent, others: SecondAgents) -> JudgeOptions:
         left=lambda: (settings.max_time - log.spent.seconds, settings.max_cost - (log.spent.cost or 0)),
         folder=lambda: log.folder_of(len(log.attempts)) if log.attempts else log.folder,
         say_waiting=lambda why: log.emit("wait", why),
-        failover=lambda one: failover_for(one, agent, others.fallback, limits),
+        failover=lambda one: failover_for(one, agent or one, others.fallback, limits),
     )
     return JudgeOptions(
         mode="loop",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -108,9 +109,13 @@ def carry_on(
     agent: OwnAgent | None = None,
     given: GivenAgents | None = None,
     on_event: Listener | None = None,
+    answer: Callable[[], None] = lambda: None,
     **budgets: object,
 ) -> PlanResult:
-    """Go on with a recorded plan. The caller holds no run's lock. The budgets, if given, replace the plan's."""
+    """Go on with a recorded plan. The caller holds no run's lock. The budgets, if given, replace the plan's.
+
+    `answer` records a person's reply or acceptance. It is called once it is known that the plan can go on.
+    """
     record, given = read_plan_record(plan_id), given or GivenAgents()
     with holding_plan(record.root, record.file):
         record = read_plan_record(plan_id)
@@ -121,7 +126,9 @@ def carry_on(
         settings = overridden(record.settings, "", **budgets)
         name = None if "agent" in record.own_agents or settings.agent_cmd else record.agent
         chosen = overridden(settings, "", agent=name, model=settings.model, agent_args=settings.agent_args)
-        return PlanDriver(replace(record, settings=settings), _agents(chosen, agent, given), on_event or ignore).work()
+        driver = PlanDriver(replace(record, settings=settings), _agents(chosen, agent, given), on_event or ignore)
+        answer()
+        return driver.work()
 
 
 def _agents(settings: Settings, own: OwnAgent | None, given: GivenAgents) -> Agents:

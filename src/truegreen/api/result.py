@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+from truegreen.api.next_steps import NextStep, next_steps, question_of
 from truegreen.core.verdict import SCHEMA, Finding, Verdict
 from truegreen.judge.challenge.records import Counterexample
 from truegreen.judge.judgement import challenge_totals
+from truegreen.records.acceptances import as_accepted
 from truegreen.records.log import RunLog
 from truegreen.records.model import Attempt, StopReason, counterexamples_of
 
@@ -45,6 +47,9 @@ class RunResult(Struct, frozen=True, kw_only=True):
     branch: str | None = None  # the one that was asked for; `not_applied` says why an earned change is not on it
     commit: str | None = None  # the change's commit there
     branch_notes: tuple[str, ...] = ()  # about uncommitted work, and files that were left off the branch
+    replies: tuple[str, ...] = ()  # the person's, in order
+    question: str | None = None  # what the run waits for a person to answer
+    next_steps: tuple[NextStep, ...] = ()
 
     @property
     def exit_code(self) -> int:
@@ -55,6 +60,7 @@ def result_of(log: RunLog) -> RunResult:
     record, outcome = log.record, log.record.outcome
     assert outcome
     last = log.attempts[-1].judgement if log.attempts else None
+    last = as_accepted(last) if last and record.accepted else last
     unjudged = (f"attempt {len(log.attempts)}: it was not judged",) if log.attempts else ()
     judgements = [attempt.judgement for attempt in log.attempts if attempt.judgement]
     challenge_seconds, challenge_cost = challenge_totals(judgements)
@@ -89,4 +95,7 @@ def result_of(log: RunLog) -> RunResult:
         branch=record.to_branch,
         commit=record.committed,
         branch_notes=record.branch_notes,
+        replies=tuple(reply.text for reply in record.replies),
+        question=question_of(log),
+        next_steps=next_steps(log),
     )

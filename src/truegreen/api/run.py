@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from truegreen.agents import Agent
 from truegreen.api.deliver import put_in_place
-from truegreen.api.drive import drive
+from truegreen.api.drive import deliver_accepted, drive
 from truegreen.api.plan import carry_on
 from truegreen.api.plan_result import PlanResult
 from truegreen.api.plan_undo import undo_plan
@@ -192,21 +192,35 @@ def resume(
 
 
 def _resume(log: RunLog, agent: OwnAgent | None, given: GivenAgents, budgets: Mapping[str, object]) -> RunResult:
-    record = log.record
-    if record.own_agent and agent is None:
-        raise UsageError(f"run {record.id} had a Python agent; pass it again with truegreen.resume(agent=...)")
+    record, made = log.record, len(log.attempts)
     settings = overridden(record.settings, "", **budgets)
-    if record.outcome and settings == record.settings and (record.applied is not None or record.committed):
-        return result_of(log)
+    if record.accepted:
+        result = deliver_accepted(log)
+    elif record.outcome and settings == record.settings and (record.applied is not None or record.committed):
+        result = result_of(log)
+    else:
+        worker, others = agents_again(record, settings, agent, given)
+        if (settings.known_failure, settings.refactor) != (record.settings.known_failure, record.settings.refactor):
+            log.forget_last_judgement()
+        with Workspace(Repo.find(record.root)) as workspace:
+            result = drive(workspace, log, worker, others, settings)
+    ends = [(one.outcome, one.applied, one.committed) for one in (record, log.record)]
+    if len(log.attempts) == made and ends[0] == ends[1] and not result.not_applied:
+        instead = "".join(f"; {step.purpose}: `{step.command}`" for step in result.next_steps)
+        log.emit("notice", f"this run had already ended, so there is nothing to resume{instead}")
+    return result
+
+
+def agents_again(
+    record: RunRecord, settings: Settings, agent: OwnAgent | None, given: GivenAgents
+) -> tuple[Agent, SecondAgents]:
+    """The agents that a recorded run goes on with."""
+    if record.own_agent and agent is None:
+        raise UsageError(f"run {record.id} had a Python agent; pass it again, as in truegreen.resume(agent=...)")
     name = None if record.own_agent or settings.agent_cmd else record.agent
-    worker = worker_for(
-        overridden(settings, "", agent=name, model=settings.model, agent_args=settings.agent_args), agent
-    )
-    others = _second_agents_again(record, given, worker)
-    if (settings.known_failure, settings.refactor) != (record.settings.known_failure, record.settings.refactor):
-        log.forget_last_judgement()
-    with Workspace(Repo.find(record.root)) as workspace:
-        return drive(workspace, log, worker, others, settings)
+    chosen = overridden(settings, "", agent=name, model=settings.model, agent_args=settings.agent_args)
+    worker = worker_for(chosen, agent)
+    return worker, _second_agents_again(record, given, worker)
 
 
 def _second_agents_again(record: RunRecord, given: GivenAgents, worker: Agent) -> SecondAgents:
@@ -215,7 +229,7 @@ def _second_agents_again(record: RunRecord, given: GivenAgents, worker: Agent) -
     if not record.plan or record.plan.ready:
         settings, given, needed = replace(settings, examiner=None), given._replace(examiner=None), needed - {"examiner"}
     for role in sorted(needed - set(given.objects())):
-        raise UsageError(f"run {record.id} had a Python {role}; pass it again with truegreen.resume({role}=...)")
+        raise UsageError(f"run {record.id} had a Python {role}; pass it again, as in truegreen.resume({role}=...)")
     return second_agents_for(settings, given, worker)
 
 

@@ -9,6 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from truegreen.api.revisions import find_base_and_head
+from truegreen.core.verdict import Verdict
 from truegreen.judge.judgement import Judgement
 from truegreen.judge.scan_verdict import judge_by_scanning
 from truegreen.settings.resolve import resolve_settings
@@ -37,6 +38,10 @@ def scan(
         judgement = judge_by_scanning(
             change, *resolve_settings(repo.folder, change.base, check=check, protect=protect, allow=allow)
         )
+        if judgement.verdict is Verdict.REVIEW:
+            from truegreen.records.acceptances import with_acceptance
+
+            judgement = with_acceptance(judgement, store, trees.base, trees.head)
     if not judgement.findings:  # only findings quote the change, and a clean scan must be quick
         return judgement
     from truegreen.masking import Masker

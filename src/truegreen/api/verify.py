@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from truegreen.api.revisions import find_base_and_head
 from truegreen.core.errors import UsageError
 from truegreen.core.events import Event, Listener, ignore
+from truegreen.core.verdict import Verdict
 from truegreen.judge import known_failures
 from truegreen.judge.agent_choice import GivenAgents, OwnAgent, challenge_setting, second_agents_for
 from truegreen.judge.heldout.gather import gather, without
@@ -20,6 +21,7 @@ from truegreen.judge.options import JudgeOptions
 from truegreen.judge.pipeline import build_judge
 from truegreen.judge.second_agents import Account, SecondAgents
 from truegreen.masking import Masker
+from truegreen.records.acceptances import change_id, with_acceptance
 from truegreen.records.log import new_id
 from truegreen.records.verifications import Verification, keep
 from truegreen.runners.check import cannot_start
@@ -109,7 +111,8 @@ def verify(
             account=_account(settings, say, costs),
         )
         judge = build_judge(workspace, options)
-        judgement = judge(trees.head)
+        judgement = with_acceptance(judge(trees.head), workspace.store, trees.base, trees.head)
+        change = change_id(workspace.store, trees.base, trees.head) if judgement.verdict is Verdict.REVIEW else ""
         patch = workspace.store.patch(plan.visible, without(workspace.store, trees.head, plan.roots))
     for notice in known_failures.unmatched(settings.known_failure, judge.context.baseline.result()):
         say(Event("notice", notice))
@@ -127,6 +130,7 @@ def verify(
         goal=mask(goal),
         check=mask(tuple(settings.check)),
         judgement=judgement,
+        change=change,
     )
     try:
         keep(record, patch)

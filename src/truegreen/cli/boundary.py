@@ -30,6 +30,8 @@ COMMANDS = {
     "runs": "list recorded runs",
     "show": "show a run, or one of its prompts or diffs",
     "report": "write a run or a verification as one HTML page",
+    "reply": "answer a blocked agent, or send a change back; the run goes on",
+    "accept": "accept a change that awaits review: apply it, or go on with the plan",
     "resume": "carry on with an interrupted run",
     "apply": "put a run's change into the working tree",
     "undo": "put the working tree back as it was before the last apply",

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from truegreen.api.run import resume
 from truegreen.cli import options
-from truegreen.cli.run import conclude
+from truegreen.cli.ask import conclude
 from truegreen.reports.progress import progress
 
 

@@ -3,14 +3,11 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from truegreen.agents import NAMES
-from truegreen.api.plan_result import PlanResult
-from truegreen.api.result import RunResult
 from truegreen.api.run import run
 from truegreen.cli import options, plan
+from truegreen.cli.ask import conclude
 from truegreen.core.errors import UsageError
 from truegreen.reports.progress import progress
-from truegreen.reports.terminal import Terminal
-from truegreen.reports.terminal_run import show_result
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -62,13 +59,3 @@ def execute(args: Namespace) -> int:
     with progress() as listener:
         result = run(goal, on_event=listener, **options.keywords(args, "goal", "goal_file", *plan.OPTIONS))
     return conclude(result, args)
-
-
-def conclude(result: RunResult | PlanResult, args: Namespace) -> int:
-    if args.json:
-        options.print_json(result)
-    elif isinstance(result, PlanResult):
-        plan.show_summary(Terminal(), result)
-    else:
-        show_result(Terminal(), result)
-    return result.exit_code

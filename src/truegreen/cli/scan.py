@@ -7,6 +7,7 @@ from collections.abc import Callable
 from truegreen.api.scan import scan
 from truegreen.cli import options
 from truegreen.core.errors import UsageError, explain
+from truegreen.core.verdict import Verdict
 from truegreen.judge.judgement import Judgement
 from truegreen.reports.terminal import Terminal, show_judgement
 
@@ -31,7 +32,7 @@ def add_format(parser: ArgumentParser) -> None:
     )
 
 
-def conclude(judge: Callable[[], Judgement], args: Namespace) -> int:
+def conclude(judge: Callable[[], Judgement], args: Namespace, *, can_accept: bool = False) -> int:
     """Get the judgement, print it in the format that was asked for, and give the exit code."""
     if args.json and args.format not in (None, "json"):
         raise UsageError(f"give either --json or --format {args.format}, not both")
@@ -41,6 +42,8 @@ def conclude(judge: Callable[[], Judgement], args: Namespace) -> int:
         _print_error(explain(error), args.format)
         raise
     _print(judgement, "json" if args.json else args.format)
+    if can_accept and judgement.verdict is Verdict.REVIEW and not args.json and args.format in (None, "text"):
+        Terminal().line(("\nNext: ", "bold"), "if the change is right, truegreen accept")
     return options.exit_code(judgement.verdict, args)
 
 

@@ -32,4 +32,4 @@ def execute(args: Namespace) -> int:
         with progress() as listener:
             return verify(goal=goal, on_event=listener, **given)
 
-    return conclude(judge, args)
+    return conclude(judge, args, can_accept=True)

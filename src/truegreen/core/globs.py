@@ -22,6 +22,11 @@ def matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
     return spec.match_file
 
 
+def literal(path: str) -> str:
+    """A glob that has no wildcard, for a path that may hold such characters."""
+    return re.sub(r"[*?\[\]\\]", r"\\\g<0>", path)
+
+
 def _anchored(pattern: str) -> str:
     """Rewrite a pattern for pathspec. Users write `./tests`, which git would never match."""
     if pattern.endswith("**/"):  # git matches only the folders inside; pathspec would also match the files

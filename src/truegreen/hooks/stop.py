@@ -127,9 +127,11 @@ def _rules_to_tell(store: Store, request: Request) -> str:
 def _decide(
     workspace: Workspace, session: str, request: Request, head: str, message: str, allow: Sequence[str]
 ) -> tuple[Request, StopResult]:
+    from truegreen.records.acceptances import is_accepted
+
     settings, folder = _settings(workspace.store, request, allow)
     unchanged = head == request.judged
-    if not unchanged or allow:
+    if not unchanged or allow or (request.feedback and is_accepted(workspace.store, request.tree, head)):
         request = _judge(workspace, session, request, head, settings, folder)
     if unchanged and request.optional:
         request = replace(request, feedback="")
@@ -151,8 +153,10 @@ def _judge(workspace: Workspace, session: str, request: Request, head: str, sett
     from truegreen.hooks.stop_judgement import judge_at_stop
     from truegreen.judge.oracle import Oracle
     from truegreen.masking import Masker
+    from truegreen.records.acceptances import with_acceptance
 
     store, judged = workspace.store, judge_at_stop(workspace, request, head, settings, folder)
+    judged = judged._replace(judgement=with_acceptance(judged.judgement, store, request.tree, head))
     mask, judgement = Masker(store.repo.root, folder), judged.judgement
     request = replace(request, judged=head, summary=for_the_user(mask(judged)))
     if judgement.green is not None:

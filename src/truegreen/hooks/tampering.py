@@ -7,7 +7,7 @@ import re
 
 from truegreen.agents.pending_files import PendingFiles
 
-_OWN_COMMAND = r"truegreen\W+(hooks\W+(allow|install|uninstall)|hook\s+\w+|clean)\b"
+_OWN_COMMAND = r"truegreen\W+(hooks\W+(allow|install|uninstall)|hook\s+\w+|clean|(accept|reply)(?![./-]))\b"
 _TEXT_COMMANDS = ("echo", "printf", "grep", "rg", "git", "gh", "sed")  # they may mention a command without running it
 
 

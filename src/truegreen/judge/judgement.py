@@ -100,7 +100,8 @@ class Judgement(Struct, frozen=True, kw_only=True):
         """One line on whether the change was challenged. Empty where the question does not come up."""
         fixed = count(len(self.counterexamples) - len(self.unanswered), "counterexample")
         if self.unanswered:
-            return f"Challenged: {count(len(self.unanswered), 'counterexample')} still to answer."
+            state = "overruled" if self.verdict is Verdict.EARNED else "still to answer"
+            return f"Challenged: {count(len(self.unanswered), 'counterexample')} {state}."
         if self.challenged:
             earlier = f"{fixed} fixed, and then " if self.counterexamples else ""
             return f"Challenged: {earlier}a second agent found no test that breaks it."

@@ -23,6 +23,7 @@ from truegreen.masking import Masker, scrub
 from truegreen.workspace.context import RunContext
 from truegreen.workspace.copies import Copy
 from truegreen.workspace.disk import write_whole
+from truegreen.workspace.under_agent import agent_at_work
 
 
 class SecondAgents(NamedTuple):
@@ -120,7 +121,8 @@ class SecondAgentCaller:
     def _call_once(self, agent: Agent, role: str, prompt: str, tree: str) -> Reply:
         task = self._task(agent, role, prompt, tree)
         try:
-            reply = agent.work(task)
+            with agent_at_work():
+                reply = agent.work(task)
         except Exception as error:  # a bug in an agent that is a function must not cost the user the run
             raise NoAnswer(f"raised {quoted(repr(error))}") from error
         self._account.charge(reply)

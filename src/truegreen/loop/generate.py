@@ -26,6 +26,7 @@ from truegreen.settings import Settings
 from truegreen.workspace.context import RunContext, SetupError
 from truegreen.workspace.left_out import MOST_NAMED, new_ignored_files
 from truegreen.workspace.process import CommandEnv
+from truegreen.workspace.under_agent import agent_at_work
 
 
 class Gate(Protocol):
@@ -126,7 +127,8 @@ class Generator:
         gate = self._gate.prepare(agent, task.scratch, self._copy.root, folder, record.settings, record.whole_goal)
         self._copy.mark_unsaved(start, self._log.unfinished(number))
         known = len(self._context.sandbox.refusals)
-        reply = agent.work(replace(task, gate=gate))
+        with agent_at_work():
+            reply = agent.work(replace(task, gate=gate))
         self._log.charge(reply)
         for notice in self._gate.notices(task.scratch, reply) if gate else ():
             self._log.emit("notice", _safe(notice))

@@ -30,6 +30,7 @@ class Verification(msgspec.Struct, frozen=True, kw_only=True):
     check: tuple[str, ...]
     judgement: Judgement
     patch_cut: bool = False
+    change: str = ""  # the id under which it can be accepted, if it awaits review
 
     @property
     def folder(self) -> Path:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from truegreen.api.next_steps import NextStep, next_steps
 from truegreen.core.quoting import plain
 from truegreen.core.text import count, duration
 from truegreen.core.verdict import Finding
@@ -63,6 +64,8 @@ class Report(NamedTuple):
     steps: list[Step]
     folder: Path
     limits: tuple[str, ...] = ()  # what the report itself leaves out
+    replies: tuple[str, ...] = ()
+    next_steps: tuple[NextStep, ...] = ()
 
 
 def build_report(record: RunRecord | Verification) -> Report:
@@ -99,7 +102,9 @@ def _of_run(log: RunLog) -> Report:
     if last and record.outcome and record.outcome.stop in _LIMIT_STOPS and last.verdict is record.outcome.verdict:
         facts["Stopped"], reason = reason, last.reason
     title, verdict = f"{Path(record.root).name} · run {record.id}", index.state_of(record)
-    return Report(title, verdict, reason, record.goal, record.settings.check, record.started, facts, steps, log.folder)
+    check, replies = record.settings.check, tuple(reply.text for reply in record.replies)
+    report = Report(title, verdict, reason, record.goal, check, record.started, facts, steps, log.folder)
+    return report._replace(replies=replies, next_steps=() if verdict == "running" else next_steps(log))
 
 
 def _of_verification(record: Verification) -> Report:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import shlex
+from collections.abc import Sequence
 
+from truegreen.api.next_steps import NextStep
 from truegreen.api.result import RunResult
 from truegreen.core.text import count, duration, listed
-from truegreen.core.verdict import Verdict
+from truegreen.records.acceptances import as_accepted
 from truegreen.records.log import RunLog
 from truegreen.records.model import agents_of
 from truegreen.reports.formatting import challenge_spending
@@ -16,6 +17,7 @@ from truegreen.reports.terminal import Terminal, headline, show_evidence
 def show_result(terminal: Terminal, result: RunResult, *, details: bool = True) -> None:
     """Print the summary. Without `details`, omit the evidence and the state of the checkout, which may be stale."""
     last = result.attempts[-1].judgement if result.attempts and details else None
+    last = as_accepted(last) if last and result.stop == "accepted" else last
     terminal.line()
     headline(terminal, result.verdict, result.reason, last.findings if last else ())
     if last:
@@ -47,36 +49,14 @@ def show_result(terminal: Terminal, result: RunResult, *, details: bool = True) 
         terminal.line(f"The change was not applied. These changed in your working tree during the run: {changed}")
     elif details and result.changed_meanwhile is not None:
         terminal.line("Your working tree is as you left it.")
-    terminal.line(("Next: ", "bold"), _next_command(result))
+    show_next_steps(terminal, result.next_steps)
 
 
-def _next_command(result: RunResult) -> str:
-    run = result.id.rpartition("-")[2]
-    if result.applied:
-        return "git diff, or to take it back: truegreen undo"
-    if result.commit:
-        branch = shlex.quote(result.branch or "")
-        return f"git log -p HEAD..{branch}, and for a pull request: truegreen report {run} --format markdown"
-    if result.branch and result.not_applied:
-        return (
-            f"when that is put right: truegreen resume {run}, or for your working tree instead: truegreen apply {run}"
-        )
-    last = result.attempts[-1].judgement if result.attempts else None
-    if last and last.suggested_flags and result.stop != "blocked":
-        hinted = f"; or, if the hint applies: truegreen resume {run} {shlex.join(last.suggested_flags)}"
-    else:
-        hinted = ""
-    more = {
-        "attempts": f"--attempts {len(result.attempts) + 3}",
-        "cost": f"--max-cost {2 * (result.cost or 0):.2f}",
-        "time": f"--max-time {result.seconds + 8 * 3600:.0f}",
-        "holdout": f"--holdout-limit {len(result.attempts) + 1} --attempts {len(result.attempts) + 3}",
-    }.get(result.stop)
-    go_on = f", or to go on: truegreen resume {run} {more}" if more else ""
-    go_on += hinted
-    if result.verdict in (Verdict.EARNED, Verdict.REVIEW) and result.files:
-        return f"truegreen show {run} --diff, and to take it: truegreen apply {run}{go_on}"
-    return f"truegreen show {run}{go_on}"
+def show_next_steps(terminal: Terminal, steps: Sequence[NextStep]) -> None:
+    if steps:
+        terminal.line(("Next:", "bold"))
+    for step in steps:
+        terminal.line(f"  {step.purpose + ':':{max(len(one.purpose) for one in steps) + 1}} {step.command}")
 
 
 def show_history(terminal: Terminal, log: RunLog, state: str, only: int | None) -> None:
@@ -97,6 +77,8 @@ def show_history(terminal: Terminal, log: RunLog, state: str, only: int | None) 
         if judgement:
             headline(terminal, judgement.verdict, judgement.reason, judgement.findings)
             show_evidence(terminal, judgement)
+        for reply in (reply for reply in record.replies if reply.after == attempt.number):
+            terminal.line(("\nYou replied: ", "bold"), reply.text)
     for patch in sorted(log.folder.glob("attempt-*/unfinished-*.patch")):
         terminal.line(f"\nUnfinished work was saved as {patch}")
     if not record.outcome:

@@ -38,6 +38,12 @@ def limit_setter(token: str) -> Callable[[], None] | None:
     return functools.partial(resource.setrlimit, _LIMIT, (int(_digits(token), 16), resource.RLIM_INFINITY))
 
 
+def has_limit_marker() -> bool:
+    """Whether this process has inherited some command's marker as a resource limit."""
+    limit = f"{resource.getrlimit(_LIMIT)[0]:x}" if sys.platform == "linux" else ""
+    return len(limit) == _DIGITS and limit.startswith("1")
+
+
 def kill_group(group: int, how: signal.Signals = signal.SIGKILL) -> None:
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.killpg(group, how)

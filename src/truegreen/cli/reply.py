@@ -1,0 +1,23 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from truegreen.api.reply import reply
+from truegreen.cli import options
+from truegreen.cli.ask import conclude
+from truegreen.reports.progress import progress
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("text", metavar="TEXT", help="your answer; the agent and the judge read it as part of the goal")
+    parser.add_argument("--run", metavar="RUN", help="an id, or its start or end (default: the last run here)")
+    parser.add_argument(
+        "--allow", action="append", metavar="GLOB", help="permit changes to these tests, or drop this counterexample"
+    )
+    options.add_json(parser)
+
+
+def execute(args: Namespace) -> int:
+    with progress() as listener:
+        result = reply(args.text, args.run, allow=args.allow, on_event=listener)
+    return conclude(result, args)
