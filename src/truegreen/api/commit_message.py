@@ -24,6 +24,8 @@ def message_of(log: RunLog, attempt: int) -> str:
     parts = [subject, "" if goal == subject else goal if len(goal) <= GOAL_LIMIT else f"{goal[:GOAL_LIMIT]}…"]
     parts.append(_section("Check", log.mask(record.settings.check)))
     parts += _evidence(judgement) if judgement else ["This change was not judged."]
+    parts += [_section("The user's replies", log.mask([reply.text for reply in record.replies]))]
+    parts += ["The user reviewed this change, and accepted it."] * record.accepted
     return _joined([*parts, f"Truegreen-Run: {record.id}"])
 
 

@@ -31,7 +31,7 @@ def sections(log: RunLog, *, level: int = 2, most_bytes: int = MOST_BYTES) -> li
     record, share, mark = log.record, most_bytes // _PARTS, "#" * level
     number = record.applied or len(log.attempts)
     judgement = log.mask(log.attempts[number - 1].judgement) if number else None
-    parts = {"Goal": _goal(log.mask(record.goal), share), "What changed": _items(_changed(log, number), share)}
+    parts = {"Goal": _goal(log.mask(record.whole_goal), share), "What changed": _items(_changed(log, number), share)}
     parts["Verdict"] = _verdict(log, judgement, share)
     if judgement:
         findings = [one for one in judgement.findings if one.level != "note"]
