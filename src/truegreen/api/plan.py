@@ -105,11 +105,12 @@ def run_plan(
 
 def carry_on(
     plan_id: str,
+    answer: Callable[[], None] = lambda: None,
+    /,
     *,
     agent: OwnAgent | None = None,
     given: GivenAgents | None = None,
     on_event: Listener | None = None,
-    answer: Callable[[], None] = lambda: None,
     **budgets: object,
 ) -> PlanResult:
     """Go on with a recorded plan. The caller holds no run's lock. The budgets, if given, replace the plan's.

@@ -66,7 +66,7 @@ def reply(
             _record_reply(log, text, globs)
 
     if record.task:
-        return carry_on(record.task.plan, agent=agent, given=given, on_event=on_event, answer=answer)
+        return carry_on(record.task.plan, answer, agent=agent, given=given, on_event=on_event)
     with _opened(record, on_event) as log:
         worker, others = agents_again(log.record, log.record.settings, agent, given)
         _record_reply(log, text, globs)
@@ -102,7 +102,7 @@ def accept(
 
     if record.task:
         given = GivenAgents(examiner, reviewer, challenger, fallback)
-        return carry_on(record.task.plan, agent=agent, given=given, on_event=on_event, answer=answer)
+        return carry_on(record.task.plan, answer, agent=agent, given=given, on_event=on_event)
     with _opened(record, on_event) as log:
         _record_accepted(log)
         log.update(apply=True)

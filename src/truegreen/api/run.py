@@ -28,6 +28,7 @@ from truegreen.records.log import RunLog, holding, new_id
 from truegreen.records.model import RunRecord
 from truegreen.records.plans import find_plan
 from truegreen.runners.detect import with_check
+from truegreen.settings import Settings
 from truegreen.settings.resolve import Paths, overridden, path_list, resolve_settings
 from truegreen.workspace.branch import require_new_branch
 from truegreen.workspace.git import Repo

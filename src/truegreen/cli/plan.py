@@ -14,6 +14,7 @@ from truegreen.core.text import count
 from truegreen.plans import read_plan
 from truegreen.reports.progress import progress
 from truegreen.reports.terminal import Terminal
+from truegreen.reports.terminal_run import show_next_steps
 
 OPTIONS = ("plan", "keep_going", "dry_run", "task_time", "task_cost")
 
@@ -64,3 +65,4 @@ def show_summary(terminal: Terminal, result: PlanResult) -> None:
     terminal.line(f"{result.verdict}: {result.reason}")
     for step in (*result.tasks, *filter(None, [result.whole])):
         terminal.line(f"{step.number or '':>3} {step.state:<8} {step.title}", f": {step.reason}" if step.reason else "")
+    show_next_steps(terminal, result.next_steps)
