@@ -17,7 +17,7 @@ from truegreen.judge.challenge.records import Counterexample
 from truegreen.judge.judgement import Judgement
 from truegreen.records.log import RunLog
 from truegreen.records.model import Attempt, RunRecord, TaskOfPlan
-from truegreen.records.plans import PlanRecord, TaskRecord, save_plan
+from truegreen.records.plans import PlanRecord, save_plan
 from truegreen.reports.pull_request import description, sections
 from truegreen.settings import Settings
 from truegreen.workspace.git import Repo
@@ -131,7 +131,7 @@ def test_a_task_goes_on_the_commit_of_the_one_before(project):
     plan = PlanRecord(id="plan", file="plan.md", tree="", agent="script", settings=Settings(), **kept)
     save_plan(plan)
     made = commit(first)
-    save_plan(replace(plan, tasks=(TaskRecord(key="k", number=1, title="", run=first.record.id, commit=made),)))
+    save_plan(replace(plan, tip=made))
     second = finished(project, {"c.txt": b"c\n"}, start=first.attempts[0].tree, task=replace(task, title="Add c"))
     project.git("switch", "-q", "fix")
     with pytest.raises(ApplyError, match="is checked out"):

@@ -21,7 +21,8 @@ def message_of(log: RunLog, attempt: int) -> str:
     record, judgement = log.record, log.attempts[attempt - 1].judgement
     goal = plain(log.mask(record.goal)).strip()
     subject = subject_of(log.mask(record.task.title) if record.task else goal)
-    parts = [subject, "" if goal == subject else goal if len(goal) <= GOAL_LIMIT else f"{goal[:GOAL_LIMIT]}…"]
+    rest = f"{goal}\n".removeprefix(f"{subject}\n").strip()
+    parts = [subject, rest if len(rest) <= GOAL_LIMIT else f"{rest[:GOAL_LIMIT]}…"]
     parts.append(_section("Check", log.mask(record.settings.check)))
     parts += _evidence(judgement) if judgement else ["This change was not judged."]
     parts += [_section("The user's replies", log.mask([reply.text for reply in record.replies]))]
