@@ -1,9 +1,10 @@
 """How the processor time of each command grows when one thing is ten times its usual size.
 
 `wide` and `deep` give instead truegreen's own time for one `verify`, without the test runner's: of a change to 300
-files, and of a change to every function of one file.
+files, and of a change to every function of one file. `plan` gives the time of plans of 10 and 100 tasks, with a check
+and an agent that cost nothing.
 
-Usage: growth.py [files | tests | lines | attempts | wide | deep]...
+Usage: growth.py [files | tests | lines | attempts | wide | deep | plan]...
 """
 
 import sys
@@ -23,6 +24,7 @@ STEP = "def step_{n}(x):\n    if x == 'k{n}':\n        return {n}\n    return x\
 TEST_FILE = "tests/test_billing.py"
 RED = "\n\ndef test_large_order():\n    assert charge(10000) == 9000\n"
 RATE = "\n\ndef rate_{m}_{n}(x):\n    if x {comparison} {limit}:\n        return x * {n}\n    return x\n"
+APPEND = ["--agent-cmd", "echo note >> notes.txt"]
 RUNNER_TIME = """\
 import atexit
 import time
@@ -105,8 +107,26 @@ def own_time(folder: Path, files: Callable[[bool], dict[str, str]]) -> float:
     return total - sum(map(float, times.read_text().split()))
 
 
+def plan_time(folder: Path, tasks: int) -> float:
+    root = commit(folder, {"PLAN.md": "".join(f"- [ ] Write note {n}\n" for n in range(tasks)), "notes.txt": ""})
+    return cpu([TRUEGREEN, "run", "--plan", "PLAN.md", "--check", "test -e notes.txt", *APPEND], cwd=root)
+
+
+def attempts_time(folder: Path, attempts: int) -> float:
+    root = commit(folder, {"notes.txt": ""})
+    run = [TRUEGREEN, "run", "Write notes", "--check", "test -e done", "--attempts", str(attempts), *APPEND]
+    return cpu(run, cwd=root, codes=(1,))
+
+
+def plans(folder: Path) -> None:
+    short, long = (plan_time(folder / f"plan{tasks}", tasks) for tasks in (10, 100))
+    print(f"a plan of 10 tasks: {short:.1f} s; of 100: {long:.1f} s, {long / short:.1f}x", flush=True)
+    one, eleven = (attempts_time(folder / f"attempts{count}", count) for count in (1, 11))
+    print(f"one more task: {(long - short) / 90:.3f} s; one more red attempt: {(eleven - one) / 10:.3f} s", flush=True)
+
+
 def main() -> None:
-    wanted = sys.argv[1:] or [*Size._fields, "wide", "deep"]
+    wanted = sys.argv[1:] or [*Size._fields, "wide", "deep", "plan"]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
         as_a_user(folder)
@@ -117,6 +137,8 @@ def main() -> None:
         for functions in (700, 2800) if "deep" in wanted else ():
             taken = own_time(folder / f"deep{functions}", partial(deep, functions))
             print(f"{functions:,} functions of one file changed: {taken:.1f} s", flush=True)
+        if "plan" in wanted:
+            plans(folder)
 
 
 def ten_times(folder: Path, fields: list[str]) -> None:

@@ -41,19 +41,17 @@ def test_later_tests_may_stay_red_but_not_be_weakened_and_a_tasks_own_may_not(pr
     assert project.read("PLAN.md") == "- [x] Fix double()\n- [ ] Add triple()\n"
 
 
-def test_a_new_project_gets_its_check_then_failing_tests_then_code(project):
-    first = calc(double="x * 2") | {"test_double.py": case("double", "double(2)", 4)}
+def test_a_new_project_gets_failing_tests_then_code(project):
     result, prompts = work(
         project,
-        ["Start the project", "Write tests for triple()", "Add triple()", "Add half()"],
-        first,
+        ["Write tests for triple()", "Add triple()", "Add half()"],
         {"test_triple.py": case("triple", "triple(2)", 6)},
-        calc(double="x * 2", triple="x * 3"),
-        calc(double="x * 2", triple="x * 3", half="x // 2"),
+        calc(triple="x * 3"),
+        calc(triple="x * 3", half="x // 2"),
         "No test can show it.",
     )
-    assert [task.state for task in result.tasks] == ["earned", "unproven", "earned", "unproven"]
-    assert (result.exit_code, "add such a test" in prompts[4]) == (0, True)
+    assert [task.state for task in result.tasks] == ["unproven", "earned", "unproven"]
+    assert (result.exit_code, "add such a test" in prompts[3]) == (0, True)
 
 
 def test_the_whole_is_challenged_and_its_counterexample_becomes_one_more_commit(project):

@@ -47,7 +47,7 @@ from truegreen.loop.stop import out_of_time
 from truegreen.loop.tool_calls import notes_on_tool_calls, project_names
 from truegreen.records.log import RunLog
 from truegreen.records.model import TaskOfPlan, answered, counterexamples_of, last_kept
-from truegreen.records.plans import folder_of
+from truegreen.records.plans import folder_of, read_plan_record
 from truegreen.runners.check import cannot_start
 from truegreen.runners.results import CheckRun
 from truegreen.settings import Settings
@@ -97,7 +97,9 @@ def deliver_accepted(log: RunLog) -> RunResult:
 
 def _work(workspace: Workspace, log: RunLog, agent: Agent, others: SecondAgents) -> None:
     record, settings = log.record, log.record.settings
-    log.emit("notice", f"run {record.id}; the check is {' and '.join(f'`{command}`' for command in settings.check)}")
+    check = f"the check is {' and '.join(f'`{command}`' for command in settings.check)}"
+    lacks_check = record.task and not record.task.has_check
+    log.emit("notice", f"run {record.id}; {'no check was given, and none is found yet' if lacks_check else check}")
     announce(workspace.store, log)
     judge = build_judge(workspace, _options(log, agent, others))
     copies = judge.context.copies
@@ -219,16 +221,18 @@ def _run_base(judge: JudgeContext, log: RunLog) -> CheckRun:
     else:
         require_start(judge.copies, run)
     write_whole(log.folder / BASE_RUN, stored(run))
-    log.emit("notice", _state_at_start(run, judge.settings))
+    if not log.record.task or not run.green:  # a task may go on with no test
+        log.emit("notice", _state_at_start(run, judge.settings))
     return run
 
 
 def _may_get_tests(judge: JudgeContext, task: TaskOfPlan) -> bool:
     """Whether a check that cannot start may only be waiting for a task. With tests in the project, it is mistyped."""
-    files = judge.store.files(judge.base)
+    start = read_plan_record(task.plan).start
+    files = judge.store.files(start)
     oracle = Oracle(Change(files, files, []), checks=judge.settings.check, folder=judge.options.folder)
-    paths = as_names(judge.store.git("ls-tree", "-r", "-z", "--name-only", judge.base))
-    return bool(task.done) or not any(oracle.role(path) is Role.TEST for path in paths)
+    paths = as_names(judge.store.git("ls-tree", "-r", "-z", "--name-only", start))
+    return not any(oracle.role(path) is Role.TEST for path in paths)
 
 
 def _state_at_start(whole: CheckRun, settings: Settings) -> str:

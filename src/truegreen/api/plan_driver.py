@@ -41,6 +41,7 @@ class PlanDriver:
         self._runs = TaskRuns(agents, self._forward)
         self._counted = 0.0  # the part of the present run's cost that the plan's total has already
         self._is_first_step = True
+        self._said: set[str] = set()
 
     def work(self) -> PlanResult:
         self._update(outcome=None, error=None)
@@ -210,7 +211,11 @@ class PlanDriver:
         self._listener(Event(kind, self._mask(text), cost=self._record.spent.cost, plan=self._record.id))
 
     def _forward(self, event: Event) -> None:
-        """Pass a run's event on, with the cost of the whole plan."""
+        """Pass a run's event on, with the cost of the whole plan. What every run says at its start is said once."""
+        if event.kind == "notice" and not event.attempt:
+            if event.text in self._said:
+                return
+            self._said.add(event.text)
         total = self._record.spent.cost
         cost = total if event.cost is None else (total or 0) + event.cost - self._counted
         self._listener(replace(event, cost=cost, plan=self._record.id))

@@ -50,7 +50,9 @@ def _is_proved(facts: Facts) -> bool:
         return True
     if facts.base_run.green:  # where the check gives no results by test, only its exit status can show a new one
         return not facts.run.cases and facts.base_source_run is not None and not facts.base_source_run.green
-    return not facts.base_run.failures
+    still_red = {case.step for case in facts.not_yet_due.tests}
+    red_before = {index for index, step in enumerate(facts.base_run.steps) if not step.green}
+    return not facts.base_run.failures and bool(red_before - still_red)
 
 
 def _edits_to_later_tests(facts: Facts) -> Iterator[Observation]:
