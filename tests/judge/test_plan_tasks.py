@@ -33,11 +33,11 @@ def test_later_tests_may_stay_red_but_not_be_weakened_and_a_tasks_own_may_not(pr
         project,
         ["Fix double()", "Add triple()"],
         calc(double="x * 2") | weakened,
-        calc(double="x * 2") | later,
+        calc(double="x * 2"),
         "UNCHANGED: it is there already",
     )
     assert [task.state for task in result.tasks] == ["earned", "red"]
-    assert "still fails was changed" in prompts[1]
+    assert "not to be changed: `test_triple.py`" in prompts[1]
     assert project.read("PLAN.md") == "- [x] Fix double()\n- [ ] Add triple()\n"
 
 

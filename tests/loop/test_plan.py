@@ -133,3 +133,24 @@ def test_the_command_lists_the_tasks_and_refuses_mixed_options(notes):
     assert "goes with --plan" in notes.truegreen("run", "a goal", "--dry-run").stderr
     result = notes.json("run", "--plan", "PLAN.md", "--check", CHECK, "--agent-cmd", "echo BLOCKED: why")
     assert (result["verdict"], result["tasks"][0]["state"]) == ("review", "blocked")
+
+
+@pytest.mark.parametrize("branch", [None, "night"])
+def test_an_answer_puts_a_parked_task_on_top_of_the_later_ones(notes, branch):
+    def blocked(files):
+        return lambda task: (Script(files).work(task), BLOCKED)[1]
+
+    def finishes(task):
+        assert [(task.folder / f"{name}.txt").exists() for name in "abc"] == [True] * 3
+        return {"b.txt": "in English\n"}
+
+    check = "test ! -e a.txt -o ! -e c.txt -o -e both"  # a passes alone, and not together with c
+    result, _ = work(notes, blocked(A), blocked(B), C, keep_going=True, branch=branch, check=check)
+    assert (result.verdict, states(result)) == ("review", ["parked", "parked", "unproven"])
+    result = truegreen.accept(result.id, agent=Script({"both": ""}))
+    assert states(result) == ["unproven", "parked", "unproven"]  # the agent has changed what was accepted
+    agent = Script(finishes)
+    result = truegreen.reply("English.", result.id, agent=agent)
+    assert (result.exit_code, sorted(result.files)) == (0, ["a.txt", "b.txt", "both", "c.txt"])
+    assert "English." in agent.prompts[0]
+    assert (notes.git("show", "night:PLAN.md") if branch else notes.read("PLAN.md")).count("[x]") == 3

@@ -88,9 +88,7 @@ def deliver_accepted(log: RunLog) -> RunResult:
     with reporting_full_disk(log.folder), Workspace(Repo.find(record.root)) as workspace:
         context = build_judge(workspace, options).context
         if options.base_run:
-            context.checker.old_failures |= known_failures.known_on_base(
-                record.settings.known_failure, options.base_run
-            )
+            context.checker.old_failures |= _excused(log, options.base_run)
         deliver(context.checker, log, record.outcome)
     return result_of(log)
 
@@ -190,11 +188,17 @@ def _loop_and_deliver(judge: Judge, log: RunLog, agent: Agent) -> None:
         _prepare_hidden_tests(context, log)
     generate = Generator(context.options.account.failover(agent), context.copies, log, files, in_run)
     outcome = loop(brief, generate, _checking(judge, log), log)
-    context.checker.old_failures |= known  # for the recheck, even if this process has judged nothing
-    if record.task and record.task.number and (kept := last_kept(log.attempts)):
-        fixed = set(kept.mended)
-        context.checker.old_failures |= OldFailures.between(before, before, lambda c: c.id in fixed, lambda s: False)
+    context.checker.old_failures |= _excused(log, context.baseline.result())  # even if this process has judged nothing
     deliver(context.checker, log, outcome)
+
+
+def _excused(log: RunLog, before: CheckRun) -> OldFailures:
+    """The base's failures that a last check before delivery ignores: known ones, and those of a plan's other tasks."""
+    record, kept = log.record, last_kept(log.attempts)
+    known = known_failures.known_on_base(record.settings.known_failure, before)
+    if not (record.task and record.task.number and kept):
+        return known
+    return known | OldFailures.between(before, before, lambda case: case.id in kept.mended, lambda step: False)
 
 
 def _base_without_known_failures(judge: JudgeContext, log: RunLog) -> tuple[CheckRun, OldFailures]:

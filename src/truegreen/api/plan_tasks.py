@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -10,10 +9,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from truegreen.agents import Agent, Reply
-from truegreen.api.deliver import put_in_place, users_trees
-from truegreen.api.drive import BASE_RUN, drive, saved_run
+from truegreen.api.deliver import users_trees
+from truegreen.api.drive import BASE_RUN, deliver_accepted, drive, saved_run
 from truegreen.api.plan_file import path_in
-from truegreen.core.errors import ApplyError
 from truegreen.core.events import Listener
 from truegreen.core.text import clip
 from truegreen.core.verdict import Verdict
@@ -22,6 +20,7 @@ from truegreen.judge.judgement import Judgement
 from truegreen.judge.plan_task import HEAD_RUN, UNPROVEN
 from truegreen.judge.second_agents import SecondAgents
 from truegreen.plans import Plan
+from truegreen.records.acceptances import ACCEPTED
 from truegreen.records.log import RunLog, holding, read_record, runs_home
 from truegreen.records.model import Attempt, Outcome, RunRecord, TaskOfPlan
 from truegreen.records.plans import FINISHED, PlanRecord, TaskRecord, TaskState
@@ -115,7 +114,7 @@ class TaskRuns:
         task, others = log.record.task, self._agents.others
         assert task
         if not log.record.accepted:
-            if not task.has_check or task.accepted is not None:
+            if not task.has_check or task.accepted is not None:  # the plan's last step still challenges it
                 others = others._replace(challenger=None)
             own, wanted = log.record.settings, plan.settings
             if (own.known_failure, own.refactor) != (wanted.known_failure, wanted.refactor):
@@ -123,8 +122,7 @@ class TaskRuns:
             drive(workspace, log, self._agents.worker, others, _with_budgets(plan, step, log))
             _accept_again(log)
         if log.record.accepted and not is_delivered(log.record):
-            with contextlib.suppress(ApplyError):  # the record has the reason
-                put_in_place(workspace, log, len(log.attempts))
+            deliver_accepted(log)
         if is_delivered(log.record):
             last = log.attempts[-1]
             self._last = _LastResult(last.tree, log.record.settings.check, log.folder_of(last.number) / HEAD_RUN)
@@ -175,7 +173,8 @@ def state_after(log: RunLog) -> tuple[TaskState, str]:
     run, outcome = log.record, log.record.outcome
     if is_delivered(run):
         is_earned = outcome and outcome.verdict is Verdict.EARNED and run.applied in (None, len(log.attempts))
-        if run.accepted or (run.task and run.task.accepted is not None) or not (outcome and is_earned):
+        was_accepted = run.task and run.task.accepted is not None and len(log.attempts) == 1
+        if run.accepted or was_accepted or not (outcome and is_earned):
             return "accepted", "you accepted it"
         judgement = log.attempts[-1].judgement
         unproven = [one.message for one in judgement.findings if one.kind == UNPROVEN] if judgement else []
@@ -242,7 +241,8 @@ def _take_over(store: Store, old: RunLog, log: RunLog) -> None:
     kept = [one for one in old.attempts if one.judgement and not one.judgement.set_aside]
     last = old.attempts[-1] if old.record.accepted else kept[-1] if kept else None
     tree = None
-    if last and (old.record.accepted or old.record.replies):
+    was_interrupted = not old.record.outcome and last and last.unfinished is None and last.tree != old.record.start
+    if last and (old.record.accepted or old.record.replies or was_interrupted):
         ends = (old.record.start, last.tree) if old.record.plan else users_trees(store, old, last.number)
         tree = carried_over(store, *ends, onto=log.record.start)
     if tree:
@@ -261,7 +261,7 @@ def _accept_again(log: RunLog) -> None:
         return
     judgement = log.attempts[0].judgement
     if judgement and judgement.verdict is Verdict.REVIEW and set(_doubts(judgement)) <= set(run.task.accepted):
-        log.update(accepted=True, outcome=Outcome(Verdict.REVIEW, "accepted", judgement.reason))
+        log.update(accepted=True, outcome=Outcome(Verdict.EARNED, "accepted", ACCEPTED))
 
 
 def _doubts(judgement: Judgement) -> tuple[str, ...]:

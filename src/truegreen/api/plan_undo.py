@@ -39,7 +39,7 @@ def undo_plan(plan_id: str, only: str | None, undo_run: Callable[[RunRecord], li
                 error.add_note(f"this stopped the undo at: {step.title}; the tasks before it are still applied")
                 raise
             if step.number and untick(Path(plan.file), step.key, runs_home() / run.id):
-                files.append(run.task.path if run.task and run.task.path else plan.file)
+                files.append(plan.file.removeprefix(f"{plan.root}/"))
             tasks = tuple(one.reopened() if one.key == step.key else one for one in plan.tasks)
             save_plan(plan := replace(plan, tasks=tasks, whole=None, outcome=None))
         save_plan(replace(plan, undone=only is None))

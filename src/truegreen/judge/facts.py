@@ -34,6 +34,7 @@ class Facts(Struct, frozen=True, kw_only=True):
     check: Literal["green", "red", "false green"] = "red"  # a false green exits 0, though its tests did not all pass
     old_failures: OldFailures = OldFailures()  # left out of every run
     not_yet_due: OldFailures = OldFailures()  # those of them that a plan's task leaves to later ones
+    edited_early: tuple[str, ...] = ()  # the files in which the change weakens such tests
     flaky: frozenset[str] = frozenset()
 
     replay: Replay | None = None

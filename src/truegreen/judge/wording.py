@@ -102,7 +102,7 @@ def _off_limits(facts: Facts, goal: str) -> tuple[str, ...]:
         on_red_tests = {one for one in on_red_tests if not (one.values and one.values.is_asked_by(asking))}
         counting = [one for one in counting if one.kind not in BEHAVIOUR_CHANGES or one in on_red_tests]
     elif facts.verdict is Verdict.RED:  # it would be rolled back, which a change that only awaits review must not be
-        return ()
+        return tuple(sorted({path for path in facts.edited_early if facts.scan.oracle.role(path) is not Role.SOURCE}))
     oracle = facts.scan.oracle
     named = {one.path for one in counting if one.path and one.path in oracle.base_oracle()}
     edited = {one.path for one in facts.others if one.is_proved} & {one.path for one in facts.counterexamples}

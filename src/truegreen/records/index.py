@@ -10,6 +10,7 @@ from typing import NamedTuple
 from truegreen.core.errors import UsageError
 from truegreen.records.log import DamagedError, is_running, read_record, runs_home
 from truegreen.records.model import RunRecord
+from truegreen.records.plans import folder_of, plan_records
 from truegreen.records.verifications import Verification, read_verification, verifications, verifications_home
 from truegreen.workspace.disk import remove
 from truegreen.workspace.projects import clear, homes
@@ -114,6 +115,9 @@ def clean(root: Path | None, *, runs: bool) -> Cleaned:
     to_remove += [folder for folder in damaged(root) if not is_running(folder.name)] if runs else []
     for folder in to_remove:
         remove(folder)
+    for plan in plan_records(root) if runs else ():
+        if Path(plan.root) not in busy:
+            remove(folder_of(plan.id))
     for verification in verifications(root) if runs else ():
         remove(verification.folder)
     return Cleaned(len(cleared), len(to_remove), busy)

@@ -35,7 +35,7 @@ def task_proof(judge: JudgeContext, facts: Facts) -> Facts:
     waiting = [case.id for case in facts.not_yet_due.tests] or [f"`{one}`" for one in sorted(facts.not_yet_due.steps)]
     facts = facts.adding((), [f"still failing, and left to later tasks: {listed(waiting)}"] if waiting else [])
     if edits := tuple(_edits_to_later_tests(facts)):
-        return replace(facts, to_fix=(*facts.to_fix, *edits))
+        return replace(facts, to_fix=(*facts.to_fix, *edits), edited_early=tuple(one.path or "" for one in edits))
     if is_proved or (judge.settings.refactor and facts.head != judge.base):
         return facts
     return _without_proof(task, facts, waiting)
@@ -62,7 +62,9 @@ def _edits_to_later_tests(facts: Facts) -> Iterator[Observation]:
     edits = (edit for case in facts.not_yet_due.tests for edit in successors.edits_of(case))
     for one in dict.fromkeys(one for edit in edits for one in edit.observations):
         if one.counts and (one.kind, one.place) not in asked:
-            description = f"a test in {one.path} that still fails was changed ({one.description}); put it back"
+            description = (
+                f"a test in {one.path} that still fails was changed ({one.description}), and must stay as it was"
+            )
             yield replace(one, description=description)
 
 

@@ -9,6 +9,7 @@ import contextlib
 import os
 import shutil
 import subprocess
+from functools import lru_cache
 from pathlib import Path
 
 _OWN = {
@@ -39,7 +40,7 @@ def private_caches(folder: Path, project: Path) -> dict[str, str]:
         if _mirror(cargo, folder / "cargo", 1, locks):
             _mirror(cargo / "registry", folder / "cargo/registry", 3)
             _mirror(cargo / "git", folder / "cargo/git", 2)
-    if (go := shutil.which("go")) and (settings := _go_settings(go)):
+    if (go := shutil.which("go")) and (settings := _go_settings(go, tuple(os.environ.items()))):
         modules, proxies, builds = settings
         if (downloads := Path(modules, "cache/download")).is_dir():  # it has the layout of a module proxy
             proxies = f"{downloads.as_uri()},{proxies}"
@@ -49,10 +50,12 @@ def private_caches(folder: Path, project: Path) -> dict[str, str]:
     return env
 
 
-def _go_settings(go: str) -> tuple[str, str, str] | None:
+@lru_cache(maxsize=1)
+def _go_settings(go: str, env: tuple[tuple[str, str], ...]) -> tuple[str, str, str] | None:
+    """Asked once for all copies, and all the tasks of a plan."""
     with contextlib.suppress(OSError, ValueError, subprocess.SubprocessError):
         asked = [go, "env", "GOMODCACHE", "GOPROXY", "GOCACHE"]
-        done = subprocess.run(asked, cwd="/", capture_output=True, text=True, timeout=30)
+        done = subprocess.run(asked, cwd="/", env=dict(env), capture_output=True, text=True, timeout=30)
         modules, proxies, builds = done.stdout.splitlines()
         return modules, proxies, builds
     return None
