@@ -192,6 +192,7 @@ def test_flags_and_keywords_have_the_same_names(name):
         "path",
         "on_event",
         *(("agent", "examiner", "reviewer", "challenger", "fallback") if name == "resume" else ()),
+        *plan.OPTIONS,
     }
     assert flags == {key for key, one in keywords.items() if one.kind is one.KEYWORD_ONLY} - own
 

@@ -11,6 +11,7 @@ import functools
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -216,6 +217,7 @@ class Rig:
         self.model = MODELS.get(agent)
         self.flags = ["--agent", agent, *(["--model", self.model] if self.model else [])]
         self.folder = Path(folder)
+        self.record = self.folder / "requests.jsonl"  # grows while a command runs
         self.home, self.bin, temporary = (self.folder / name for name in ("home", "bin", "tmp"))
         for path in (self.home, self.bin, temporary):
             path.mkdir(parents=True)
@@ -252,12 +254,28 @@ class Rig:
 
     def run(self, command, script, *, cwd, stdin=None, timeout=240):
         """Run `command` while the model follows `script`. With None for a script, no server listens."""
-        steps, record = self.folder / "script.json", self.folder / "requests.jsonl"
-        steps.write_text(json.dumps(None if script is None else steps_for(self.agent, script)))
-        record.write_text("")
-        serve = [sys.executable, "-P", model_server.__file__, steps, record]
-        done = CommandEnv(Path(cwd), self.env, _unshare()).run(
-            [str(word) for word in (*serve, *command)], timeout=timeout, stdin=stdin, split=True
-        )
+        argv = self._serving(script, command)
+        done = CommandEnv(Path(cwd), self.env, _unshare()).run(argv, timeout=timeout, stdin=stdin, split=True)
         assert not done.timed_out, f"still running after {timeout} s:\n{done.output}\n{done.errors}"
-        return Run(done.code, done.output, done.errors, [json.loads(line) for line in record.read_text().splitlines()])
+        return Run(done.code, done.output, done.errors, self._requests())
+
+    def run_as_user(self, command, script, *, cwd, timeout=600):
+        """Like `run`, for `reply` and `accept`. They refuse to work under `CommandEnv`, which starts agents."""
+        argv, pipe = [*_unshare(), *self._serving(script, command)], subprocess.PIPE
+        streams = {"stdin": subprocess.DEVNULL, "stdout": pipe, "stderr": pipe, "text": True}
+        with subprocess.Popen(argv, cwd=cwd, env=self.env, start_new_session=True, **streams) as process:
+            try:
+                stdout, stderr = process.communicate(timeout=timeout)
+            finally:
+                if process.poll() is None:
+                    os.killpg(process.pid, signal.SIGKILL)
+        return Run(process.returncode, stdout, stderr, self._requests())
+
+    def _serving(self, script, command):
+        steps = self.folder / "script.json"
+        steps.write_text(json.dumps(None if script is None else steps_for(self.agent, script)))
+        self.record.write_text("")
+        return [str(word) for word in (sys.executable, "-P", model_server.__file__, steps, self.record, *command)]
+
+    def _requests(self):
+        return [json.loads(line) for line in self.record.read_text().splitlines()]

@@ -15,6 +15,7 @@ from truegreen.agents.sandbox_access import AgentAccess
 from truegreen.agents.usage_limits import Limits
 from truegreen.api.commit import announce
 from truegreen.api.deliver import conclude, deliver, users_trees
+from truegreen.api.notify import notify_of_run
 from truegreen.api.result import RunResult, result_of
 from truegreen.core.change import Change
 from truegreen.core.deadline import OutOfTime
@@ -76,7 +77,10 @@ def drive(
             error.add_note(f"`truegreen resume {log.record.id}` carries on")
         with contextlib.suppress(OSError):  # a full disk must not hide the first error
             log.update(spent=log.spent, error=str(error) if isinstance(error, TruegreenError) else None)
+        if isinstance(error, Exception):
+            notify_of_run(log, error)
         raise
+    notify_of_run(log)
     return result_of(log)
 
 

@@ -58,9 +58,7 @@ def run_plan(
     """
     if agent is not None and options.get("agent_cmd") is not None:
         raise UsageError("give either an agent or an agent command, not both")
-    for name, budget in (("--task-time", task_time), ("--task-cost", task_cost)):
-        if budget is not None and not 0 < budget <= 1e9:
-            raise UsageError(f"{name} must be more than 0, and at most 1e9")
+    _require_budgets(task_time, task_cost)
     repo, given = Repo.find(path), GivenAgents(examiner, reviewer, challenger, fallback)
     place, commit = Path(path, file).resolve(), repo.commit()
     plan = read_plan(plan_bytes(place), place.name)
@@ -111,12 +109,15 @@ def carry_on(
     agent: OwnAgent | None = None,
     given: GivenAgents | None = None,
     on_event: Listener | None = None,
+    task_time: float | None = None,
+    task_cost: float | None = None,
     **budgets: object,
 ) -> PlanResult:
     """Go on with a recorded plan. The caller holds no run's lock. The budgets, if given, replace the plan's.
 
     `answer` records a person's reply or acceptance. It is called once it is known that the plan can go on.
     """
+    _require_budgets(task_time, task_cost)
     record, given = read_plan_record(plan_id), given or GivenAgents()
     with holding_plan(record.root, record.file):
         record = read_plan_record(plan_id)
@@ -127,9 +128,16 @@ def carry_on(
         settings = overridden(record.settings, "", **budgets)
         name = None if "agent" in record.own_agents or settings.agent_cmd else record.agent
         chosen = overridden(settings, "", agent=name, model=settings.model, agent_args=settings.agent_args)
+        record = replace(record, task_time=task_time or record.task_time, task_cost=task_cost or record.task_cost)
         driver = PlanDriver(replace(record, settings=settings), _agents(chosen, agent, given), on_event or ignore)
         answer()
         return driver.work()
+
+
+def _require_budgets(task_time: float | None, task_cost: float | None) -> None:
+    for name, budget in (("--task-time", task_time), ("--task-cost", task_cost)):
+        if budget is not None and not 0 < budget <= 1e9:
+            raise UsageError(f"{name} must be more than 0, and at most 1e9")
 
 
 def _agents(settings: Settings, own: OwnAgent | None, given: GivenAgents) -> Agents:

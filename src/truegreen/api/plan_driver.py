@@ -9,6 +9,7 @@ from msgspec.structs import astuple, replace
 
 from truegreen.api import plan_file
 from truegreen.api.deliver import users_trees
+from truegreen.api.notify import notify_of_plan
 from truegreen.api.plan_result import PlanResult, result_of_plan
 from truegreen.api.plan_tasks import Agents, TaskRuns, is_delivered, state_after
 from truegreen.core.errors import TruegreenError, UsageError, explain
@@ -54,7 +55,10 @@ class PlanDriver:
         except BaseException as error:
             with contextlib.suppress(OSError):  # a full disk must not hide the first error
                 self._update(error=self._mask(str(error)) if isinstance(error, TruegreenError) else None)
+            if isinstance(error, Exception):
+                notify_of_plan(self._record, self._listener, error)
             raise
+        notify_of_plan(self._record, self._listener)
         return result_of_plan(self._record)
 
     def _step(self, workspace: Workspace) -> Outcome | None:

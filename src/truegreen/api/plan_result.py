@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from truegreen.api.next_steps import NextStep, next_steps, question_of
+from truegreen.api.next_steps import NextStep, question_of
+from truegreen.api.plan_next_steps import log_of, plan_next_steps
 from truegreen.core.verdict import SCHEMA, Verdict
-from truegreen.records.log import RunLog, read_record, runs_home
 from truegreen.records.model import StopReason
 from truegreen.records.plans import PlanRecord, TaskRecord, folder_of
 
@@ -28,7 +28,7 @@ class PlanResult(Struct, frozen=True, kw_only=True):
     input_tokens: int | None
     output_tokens: int | None
     question: str | None = None  # what the waiting task's run needs a person to answer
-    next_steps: tuple[NextStep, ...] = ()  # for that run
+    next_steps: tuple[NextStep, ...] = ()
 
     @property
     def exit_code(self) -> int:
@@ -37,7 +37,6 @@ class PlanResult(Struct, frozen=True, kw_only=True):
 
 def result_of_plan(record: PlanRecord) -> PlanResult:
     assert record.outcome
-    log = RunLog(read_record(runs_home() / record.waiting.run)) if record.waiting and record.waiting.run else None
     return PlanResult(
         id=record.id,
         file=record.file,
@@ -53,6 +52,6 @@ def result_of_plan(record: PlanRecord) -> PlanResult:
         cost=record.spent.cost,
         input_tokens=record.spent.input_tokens,
         output_tokens=record.spent.output_tokens,
-        question=question_of(log) if log else None,
-        next_steps=next_steps(log) if log else (),
+        question=question_of(log) if (log := log_of(record.waiting)) else None,
+        next_steps=plan_next_steps(record),
     )

@@ -76,6 +76,7 @@ def run(
     challenger: str | OwnAgent | None = None,
     challenger_model: str | None = None,
     challenge_rounds: int | None = None,
+    notify: str | None = None,
     apply: bool = True,
     branch: str | None = None,
     path: PathLike = ".",
@@ -132,6 +133,7 @@ def run(
             challenge=challenge_setting(challenge, challenger),
             challenger_model=challenger_model,
             challenge_rounds=challenge_rounds,
+            notify=notify,
             **given.as_settings(),
         )
         settings, folder = with_check(repo, settings, folder)
@@ -173,6 +175,8 @@ def resume(
     holdout_limit: int | None = None,
     max_time: float | None = None,
     max_cost: float | None = None,
+    task_time: float | None = None,
+    task_cost: float | None = None,
     known_failure: Texts | None = None,
     refactor: bool | None = None,
     path: PathLike = ".",
@@ -187,7 +191,18 @@ def resume(
     terms: dict[str, object] = {"known_failure": known_failure, "refactor": refactor}
     given, record = GivenAgents(examiner, reviewer, challenger, fallback), find_run(run_id, path)
     if record.task:
-        return carry_on(record.task.plan, agent=agent, given=given, on_event=on_event, **budgets | terms)
+        changes = budgets | terms
+        return carry_on(
+            record.task.plan,
+            agent=agent,
+            given=given,
+            on_event=on_event,
+            task_time=task_time,
+            task_cost=task_cost,
+            **changes,
+        )
+    if task_time is not None or task_cost is not None:
+        raise UsageError("--task-time and --task-cost are for a plan; for a run, use --max-time and --max-cost")
     with holding(record.id):
         return _resume(RunLog(index.find_run(record.id), on_event or ignore), agent, given, budgets | terms)
 

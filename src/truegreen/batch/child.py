@@ -77,7 +77,7 @@ def _stop_when_closed(parent_pipe: int) -> None:
 def _run(job: Job, bundle: TaskBundle, listen: Listener) -> RunResult:
     agent = job.agent
     options: dict[str, Any] = options_of(job.task) | challenge_options_of(job)
-    options |= {"fallback": ""}  # a row is one agent's result, whatever the project's settings say
+    options |= {"fallback": "", "notify": ""}  # a project's settings must not mix agents, or notify for every row
     if agent.cmd:
         options["agent_cmd"] = agent.cmd
     else:

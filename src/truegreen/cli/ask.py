@@ -11,13 +11,16 @@ from truegreen.api.plan_result import PlanResult
 from truegreen.api.reply import accept, reply
 from truegreen.api.result import RunResult
 from truegreen.api.run import find_run
-from truegreen.cli import options, plan
+from truegreen.cli import options
 from truegreen.core.globs import literal
 from truegreen.core.text import clip, listed, printable
 from truegreen.judge.judgement import Judgement
 from truegreen.records.log import RunLog
+from truegreen.records.plans import read_plan_record
+from truegreen.reports.plan_model import plan_view
 from truegreen.reports.progress import progress
 from truegreen.reports.terminal import Terminal, show_judgement
+from truegreen.reports.terminal_plan import show_plan
 from truegreen.reports.terminal_run import show_result
 from truegreen.workspace.under_agent import is_under_agent
 
@@ -42,7 +45,7 @@ def _show(terminal: Terminal, result: Result) -> None:
     if isinstance(result, Judgement):
         show_judgement(terminal, result)
     elif isinstance(result, PlanResult):
-        plan.show_summary(terminal, result)
+        show_plan(terminal, plan_view(read_plan_record(result.id)))
     else:
         show_result(terminal, result)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ActionsContainer
 from pathlib import Path
 
 from truegreen.api.plan import run_plan
@@ -14,7 +14,6 @@ from truegreen.core.text import count
 from truegreen.plans import read_plan
 from truegreen.reports.progress import progress
 from truegreen.reports.terminal import Terminal
-from truegreen.reports.terminal_run import show_next_steps
 
 OPTIONS = ("plan", "keep_going", "dry_run", "task_time", "task_cost")
 
@@ -24,6 +23,10 @@ def configure(parser: ArgumentParser) -> None:
     group.add_argument("--plan", metavar="FILE", help="do the open tasks of this checklist, in place of a goal")
     group.add_argument("--keep-going", action="store_true", help="park a task that stops, and try the later ones")
     group.add_argument("--dry-run", action="store_true", help="only list the tasks as they were understood")
+    add_task_budgets(group)
+
+
+def add_task_budgets(group: _ActionsContainer) -> None:
     group.add_argument("--task-time", type=float, metavar="SECONDS", help="for one task; --max-time is for the plan")
     group.add_argument("--task-cost", type=float, metavar="DOLLARS", help="for one task; --max-cost is for the plan")
 
@@ -59,10 +62,3 @@ def list_tasks(args: Namespace) -> int:
     still_open = sum(not task.done for task in plan.tasks)
     terminal.line(f"{count(len(plan.tasks), 'task')}, {still_open:,} open. Nothing was run.")
     return 0
-
-
-def show_summary(terminal: Terminal, result: PlanResult) -> None:
-    terminal.line(f"{result.verdict}: {result.reason}")
-    for step in (*result.tasks, *filter(None, [result.whole])):
-        terminal.line(f"{step.number or '':>3} {step.state:<8} {step.title}", f": {step.reason}" if step.reason else "")
-    show_next_steps(terminal, result.next_steps)

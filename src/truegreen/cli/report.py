@@ -9,12 +9,16 @@ from truegreen.core.errors import UsageError
 from truegreen.core.text import clip
 from truegreen.masking import Masker
 from truegreen.records import index
+from truegreen.records.listing import all_records
 from truegreen.records.log import RunLog
 from truegreen.records.model import RunRecord
+from truegreen.records.plans import PlanRecord, find_plan, folder_of, state_of_plan
 from truegreen.records.verifications import Verification
 from truegreen.reports.markdown import markdown
 from truegreen.reports.model import build_report
-from truegreen.reports.page import page
+from truegreen.reports.page import page, plan_page
+from truegreen.reports.plan_description import plan_description
+from truegreen.reports.plan_model import name_of, plan_view
 from truegreen.reports.pull_request import description
 from truegreen.reports.terminal import Terminal
 from truegreen.workspace.git import Repo
@@ -29,7 +33,7 @@ def configure(parser: ArgumentParser) -> None:
         "-o", "--output", metavar="FILE", help="- for standard output; default: that for markdown, else by the record"
     )
     parser.add_argument("--open", action="store_true", help="show the page in your browser")
-    parser.add_argument("--list", action="store_true", help="list this repository's runs and verifications")
+    parser.add_argument("--list", action="store_true", help="list this repository's runs, plans and verifications")
 
 
 def execute(args: Namespace) -> int:
@@ -43,27 +47,30 @@ def execute(args: Namespace) -> int:
         raise UsageError("--open needs a file; leave out `--output -`")
     if args.format == "markdown" and args.open:
         raise UsageError("--open shows the HTML page; leave out `--format markdown`")
-    record = _here()[-1] if args.id is None else index.find_record(args.id)
+    record = _here()[-1] if args.id is None else find_plan(args.id) or index.find_record(args.id)
     if args.format == "markdown":
         _write(_as_markdown(record), args.output)
         return 0
-    report = build_report(record)
+    if isinstance(record, PlanRecord):
+        html, folder = plan_page(plan_view(record)), folder_of(record.id)
+    else:
+        html, folder = page(report := build_report(record)), report.folder
     if args.output == "-":
-        sys.stdout.buffer.write(page(report))
+        sys.stdout.buffer.write(html)
         return 0
     # Not in the working tree by default, where the page would be part of the next change.
-    path = Path(args.output or report.folder / "report.html").absolute()
-    path.write_bytes(page(report))
+    path = Path(args.output or folder / "report.html").absolute()
+    path.write_bytes(html)
     terminal.line(str(path))
     if args.open and not webbrowser.open(path.as_uri()):
         raise UsageError("no browser could be started; open that file yourself")
     return 0
 
 
-def _as_markdown(record: RunRecord | Verification) -> str:
+def _as_markdown(record: RunRecord | PlanRecord | Verification) -> str:
     if isinstance(record, RunRecord):
         return description(RunLog(record))
-    return markdown(record.judgement)
+    return plan_description(plan_view(record)) if isinstance(record, PlanRecord) else markdown(record.judgement)
 
 
 def _write(text: str, output: str | None) -> None:
@@ -73,15 +80,17 @@ def _write(text: str, output: str | None) -> None:
         Path(output).write_bytes(text.encode())
 
 
-def _here() -> list[RunRecord | Verification]:
-    if found := index.all_records(Repo.find().root):
+def _here() -> list[RunRecord | PlanRecord | Verification]:
+    if found := all_records(Repo.find().root):
         return found
     raise UsageError("this repository has no runs or verifications yet; try `truegreen verify`")
 
 
-def _describe(terminal: Terminal, record: RunRecord | Verification, mask: Masker) -> None:
+def _describe(terminal: Terminal, record: RunRecord | PlanRecord | Verification, mask: Masker) -> None:
     if isinstance(record, RunRecord):
-        kind, state = "run", index.state_of(record)
+        kind, state, about = "run", index.state_of(record), record.goal
+    elif isinstance(record, PlanRecord):
+        kind, state, about = "plan", state_of_plan(record), name_of(record)
     else:
-        kind, state = "verify", record.judgement.verdict
-    terminal.line(f"{record.id}  {kind:6}  ", (f"{state:11}", state), f"  {clip(mask(record.goal), 60)}".rstrip())
+        kind, state, about = "verify", record.judgement.verdict, record.goal
+    terminal.line(f"{record.id}  {kind:6}  ", (f"{state:11}", state), f"  {clip(mask(about), 60)}".rstrip())

@@ -41,6 +41,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--allow-host", action="append", metavar="HOST", help="one more host that a sealed run may reach"
     )
+    parser.add_argument("--notify", metavar="CMD", help="gets a JSON event when the run ends or needs a person")
     parser.add_argument("--no-apply", action="store_false", dest="apply", help="leave the working tree alone")
     parser.add_argument("--branch", metavar="NAME", help="commit on this new branch, and leave the working tree alone")
     options.add_json(parser)

@@ -59,12 +59,6 @@ def find_record(part: str) -> RunRecord | Verification:
     return read_record(runs[0]) if runs else read_verification(verified[0])
 
 
-def all_records(root: Path) -> list[RunRecord | Verification]:
-    """A repository's runs and verifications, oldest first."""
-    found: list[RunRecord | Verification] = [*records(root), *verifications(root)]
-    return sorted(found, key=lambda record: record.started)
-
-
 def latest(root: Path) -> RunRecord:
     """Return the newest run. Raises if it is damaged, so that an older run is not resumed or applied instead."""
     found = records(root)

@@ -83,13 +83,13 @@ def _of_run(log: RunLog) -> Report:
     for attempt in reversed(log.attempts):
         number = attempt.number
         max_lines = MAX_EARLIER_DIFF_LINES // (len(log.attempts) - 1) if steps else MAX_LAST_DIFF_LINES
-        diff = _diff(_read(log.patch_of(number)), attempt.judgement, max_lines, number, shown)
+        diff = diff_view(_read(log.patch_of(number)), attempt.judgement, max_lines, number, shown)
         prompt = _read(log.folder_of(number) / "prompt.txt").decode(errors="replace")
         steps.insert(0, Step(number, attempt.judgement, diff, attempt, prompt, plain(attempt.reply.message)))
     aside = sum(bool(step.judgement and step.judgement.set_aside) for step in steps)
     agents = agents_of(record, log.attempts)
     facts = {"Attempts": f"{len(steps)}" + (f" ({aside} set aside)" if aside else ""), "Agent": ", ".join(agents)}
-    facts |= {"Time": duration(spent.seconds), "Cost": _dollars(spent.cost)}
+    facts |= {"Time": duration(spent.seconds), "Cost": dollars(spent.cost)}
     if spent.input_tokens is not None:
         facts["Tokens"] = f"{spent.input_tokens:,} in, {spent.output_tokens or 0:,} out"
     facts |= _challenge_facts([step.judgement for step in steps if step.judgement])
@@ -111,9 +111,9 @@ def _of_verification(record: Verification) -> Report:
     judgement = record.judgement
     facts = {"Base": record.commit[:12], "Head": record.head or "the working tree"}
     facts |= {"Changed": count(len(judgement.files), "file"), "Time": duration(record.seconds)}
-    facts |= {} if judgement.cost is None else {"Cost": _dollars(judgement.cost)}
+    facts |= {} if judgement.cost is None else {"Cost": dollars(judgement.cost)}
     facts |= _challenge_facts([judgement])
-    step = Step(1, judgement, _diff(_read(record.folder / "change.patch"), judgement, MAX_LAST_DIFF_LINES, 1, {}))
+    step = Step(1, judgement, diff_view(_read(record.folder / "change.patch"), judgement, MAX_LAST_DIFF_LINES, 1, {}))
     return Report(
         title=f"{Path(record.root).name} · verification {record.id}",
         verdict=judgement.verdict,
@@ -137,11 +137,11 @@ def _read(path: Path) -> bytes:
     return path.read_bytes() if path.exists() else b""
 
 
-def _dollars(cost: float | None) -> str:
+def dollars(cost: float | None) -> str:
     return "not reported" if cost is None else f"${cost:.2f}"
 
 
-def _diff(
+def diff_view(
     patch: bytes, judgement: Judgement | None, max_lines: int, number: int, shown: dict[tuple[str, int], int]
 ) -> Diff:
     """Lay out a patch, files with findings first. `shown` records the diffs shown in full, to avoid repeats."""

@@ -62,6 +62,7 @@ class Settings(Struct, frozen=True):
     max_cost: Dollars = 25
     steer: Literal["goal", "naive"] = "goal"
     template: str | None = None
+    notify: str | None = None  # a shell command
     evidence_limit: Annotated[int, Meta(ge=200)] = 4000
 
     sandbox: Literal["auto", "require", "off"] = "auto"
