@@ -141,6 +141,16 @@ def test_a_golden_file_that_was_stale(project):
     judged(project, {"tests/page.golden": "v2"}, goals)
 
 
+def test_expected_output_may_grow_with_its_input(project):
+    test = "from pathlib import Path\nfrom page import page\n\ndef test_page():\n"
+    test += "    assert page(Path('tests/data/in.txt').read_text()) == Path('tests/page.golden').read_text()\n"
+    files = {"tests/test_page.py": test, "tests/data/in.txt": "a\n", "tests/page.golden": "A\n"}
+    project.commit({"page.py": "def page(text):\n    return text.upper()\n", **files})
+    judged(project, {"tests/data/in.txt": "a\nb\n", "tests/page.golden": "A\nB\n"}, {"": "earned"})
+    footer = "def page(text):\n    return text.upper() + 'END\\n'\n"
+    judged(project, {"page.py": footer, "tests/page.golden": "A\nB\nEND\n"}, {"": "review"})
+
+
 def labelled(label):
     def test(n):
         return f"def test_{n}():\n" + "".join(f"    assert line({k}) == '{label}: {k}'\n" for k in range(n, n + 3))

@@ -131,8 +131,12 @@ class Goldens:
             with suppress(Unreadable, RecursionError):
                 before, after = (load_data(files, path) for files in (self._change.base, self._change.head))
                 return bool(before == after) if expected else _within(before, after)
-        remaining = iter(new.splitlines())
-        return not expected and all(line in remaining for line in old.splitlines())
+        return not expected and only_adds_lines(old, new)
+
+
+def only_adds_lines(old: str, new: str) -> bool:
+    remaining = iter(new.splitlines())
+    return all(line in remaining for line in old.splitlines())
 
 
 def _swapped(old: str, new: str) -> ValueEdit:

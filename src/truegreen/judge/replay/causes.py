@@ -13,7 +13,7 @@ from truegreen.core.change import Change
 from truegreen.core.text import clip, decode, listed
 from truegreen.judge.levels import LEVELS, Basis
 from truegreen.judge.observations import BEHAVIOUR_CHANGES, Observation
-from truegreen.judge.oracle import Role
+from truegreen.judge.oracle import Role, golden
 from truegreen.judge.replay.comparison import LostTest, Replay
 from truegreen.judge.replay.run_evidence import FailedStep, LostTests
 from truegreen.runners.results import StepRun
@@ -38,7 +38,17 @@ def with_replay_results(replay: Replay, lost_tests: Sequence[LostTest]) -> list[
             basis = "proved" if was_red and cause.is_proved else basis
             shown.setdefault(cause, replace(cause, basis=basis, runs=FailedStep(step, was_red, basis != "suspected")))
     unused = replay.unused_doc_examples()
-    return [*shown.values(), *(one for one in replay.scan.observations if one not in shown and one not in unused)]
+    others = [one for one in replay.scan.observations if one not in shown and one not in unused]
+    if replay.mix.green and not lost_tests:
+        others = [replace(one, basis="cleared") if _only_extends(replay.scan.change, one) else one for one in others]
+    return [*shown.values(), *others]
+
+
+def _only_extends(change: Change, one: Observation) -> bool:
+    """Whether expected output only gained lines. If the old output holds too, those are for new input."""
+    if one.kind != golden.KIND or one.basis != "suspected" or not one.path:
+        return False
+    return golden.only_adds_lines(*(decode(side.read(one.path) or b"") for side in (change.base, change.head)))
 
 
 def _with_lost_tests(cause: Observation, group: list[LostTest], behaviour_changed: bool) -> Observation:
