@@ -18,7 +18,8 @@ def stop(attempts: Sequence[Attempt], spent: Spent, limits: Settings, answered: 
     The first `answered` attempts came before the person's last reply, and count only towards the budget.
     """
     used_up, recent = _out_of_budget(attempts, spent, limits), attempts[answered:]
-    may_ask_for_test = used_up is None and limits.steer != "naive"
+    was_asked = any(attempt.judgement and attempt.judgement.is_only_unproven for attempt in attempts[:-1])
+    may_ask_for_test = used_up is None and limits.steer != "naive" and not was_asked
     return (_settled(recent, may_ask_for_test) if recent else None) or used_up
 
 
@@ -59,8 +60,7 @@ def _settled(attempts: Sequence[Attempt], may_ask_for_test: bool) -> Outcome | N
         return None
     needs_a_person = verdict is Verdict.REVIEW and not goes_back and last.unfinished is None
     if needs_a_person and (last.judgement.files or last.tree != last.start):
-        was_asked = any(attempt.judgement and attempt.judgement.is_only_unproven for attempt in earlier)
-        if unproven and last.judgement.files and may_ask_for_test and not was_asked:
+        if unproven and last.judgement.files and may_ask_for_test:
             return None
         return Outcome(verdict, "review", last.judgement.reason)
     if last.tree == last.start:

@@ -43,7 +43,7 @@ def with_acceptance(judgement: Judgement, store: TreeStore, base: str, head: str
 def as_accepted(judgement: Judgement) -> Judgement:
     notes = (replace(finding, level="note") for finding in judgement.findings)
     findings = (Finding("accepted", None, None, ACCEPTED, level="note"), *notes)
-    return replace(judgement, verdict=Verdict.EARNED, reason=ACCEPTED, findings=findings)
+    return replace(judgement, verdict=Verdict.EARNED, reason=ACCEPTED, findings=findings, suggested_flags=())
 
 
 def _file(root: Path, change: str) -> Path:
