@@ -101,6 +101,8 @@ def test_a_task_that_stops_ends_the_plan_unless_it_is_parked(notes, tmp_path):
     result, _ = work(notes, {"broken": ""}, C, file=file, keep_going=True, attempts=1)
     assert (result.verdict, states(result)) == ("red", ["unproven", "parked", "unproven"])
     assert (file.read_text(), (notes.root / "broken").exists()) == (ticked("a", "c"), False)
+    result = truegreen.resume(result.id, attempts=2, agent=Script(B | {"broken": None}))
+    assert (result.exit_code, file.read_text()) == (0, ticked(*"abc"))
 
 
 def test_a_task_with_no_change_is_ticked_only_with_a_reason(notes):

@@ -9,8 +9,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from truegreen.api.next_steps import question_of
 from truegreen.api.plan_driver import PlanDriver
 from truegreen.api.plan_file import plan_bytes, plan_in
+from truegreen.api.plan_next_steps import log_of
 from truegreen.api.plan_result import PlanResult
 from truegreen.api.plan_tasks import Agents
 from truegreen.api.worker import read_template, worker_for
@@ -129,6 +131,8 @@ def carry_on(
         name = None if "agent" in record.own_agents or settings.agent_cmd else record.agent
         chosen = overridden(settings, "", agent=name, model=settings.model, agent_args=settings.agent_args)
         record = replace(record, task_time=task_time or record.task_time, task_cost=task_cost or record.task_cost)
+        if task_time or task_cost or settings != record.settings:
+            record = replace(record, tasks=tuple(map(_with_another_try, record.tasks)))
         driver = PlanDriver(replace(record, settings=settings), _agents(chosen, agent, given), on_event or ignore)
         answer()
         return driver.work()
@@ -138,6 +142,12 @@ def _require_budgets(task_time: float | None, task_cost: float | None) -> None:
     for name, budget in (("--task-time", task_time), ("--task-cost", task_cost)):
         if budget is not None and not 0 < budget <= 1e9:
             raise UsageError(f"{name} must be more than 0, and at most 1e9")
+
+
+def _with_another_try(step: TaskRecord) -> TaskRecord:
+    """New budgets or terms reopen a parked task, unless it waits for a person. Its run goes on."""
+    log = log_of(step) if step.state == "parked" else None
+    return replace(step, state="open") if log and not question_of(log) else step
 
 
 def _agents(settings: Settings, own: OwnAgent | None, given: GivenAgents) -> Agents:

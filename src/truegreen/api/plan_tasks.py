@@ -241,8 +241,8 @@ def _take_over(store: Store, old: RunLog, log: RunLog) -> None:
     kept = [one for one in old.attempts if one.judgement and not one.judgement.set_aside]
     last = old.attempts[-1] if old.record.accepted else kept[-1] if kept else None
     tree = None
-    was_interrupted = not old.record.outcome and last and last.unfinished is None and last.tree != old.record.start
-    if last and (old.record.accepted or old.record.replies or was_interrupted):
+    has_work = last and last.blocked is None and last.unfinished is None and last.tree != old.record.start
+    if last and (old.record.accepted or old.record.replies or has_work):
         ends = (old.record.start, last.tree) if old.record.plan else users_trees(store, old, last.number)
         tree = carried_over(store, *ends, onto=log.record.start)
     if tree:
