@@ -94,6 +94,7 @@ def deliver_accepted(log: RunLog) -> RunResult:
         if options.base_run:
             context.checker.old_failures |= _excused(log, options.base_run)
         deliver(context.checker, log, record.outcome)
+    notify_of_run(log)
     return result_of(log)
 
 
