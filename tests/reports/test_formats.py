@@ -16,7 +16,7 @@ from truegreen.core.verdict import Finding, Verdict
 from truegreen.judge.judgement import Judgement
 from truegreen.reports.formatting import safe_text
 from truegreen.reports.github import workflow_commands
-from truegreen.reports.markdown import markdown
+from truegreen.reports.markdown import markdown, prose
 from truegreen.reports.sarif import sarif
 
 SARIF_TYPES = {
@@ -90,6 +90,12 @@ def test_hostile_text_makes_no_markdown():
     assert [token.content for token in tokens if token.type in ("fence", "html_block")] == [
         safe_text(HOSTILE) + "\n"
     ] * 2
+
+
+def test_a_code_span_in_the_text_is_kept_and_a_stray_backtick_opens_nothing():
+    assert prose("Add `f(a, b)`: for @all") == "Add `f(a, b)`: for `@all`"
+    for text in ("a` `b` <i>`", "``<i> `x` <i>", "\\`<i>` `<i>\\` <i>"):
+        assert "<i>" not in MarkdownIt().render(prose(text))
 
 
 def test_markdown_fits_in_a_comment():

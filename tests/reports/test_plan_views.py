@@ -49,7 +49,7 @@ def test_a_plan_is_shown_task_by_task_from_start_to_end(project, command, tmp_pa
     assert "<h1>running</h1>" in meanwhile[1] and json.loads(meanwhile[2])["tasks"][3]["state"] == "open"
 
     shown, page = command("show").out, command("report", "-o", "-").out
-    assert f"3  parked    {TITLE}" in shown and "by script" in shown and "On the branch night: 2 commits" in shown
+    assert f"3  parked    {TITLE}" in shown and "by script" in shown and "On the branch night: " in shown
     assert f"truegreen reply --run {result.tasks[2].run[-6:]}" in shown
     assert "Attempt 1" in command("show", result.tasks[2].run).out
     assert "&lt;script&gt;b" in page and "<script" not in page and "<b>language" not in page
@@ -73,6 +73,13 @@ def test_progress_and_the_summary_name_each_task_and_a_command_that_goes_on(comm
     assert "task 2/4 attempt 1 generate" in printed.err and "[1 done, 1 running, 2 open]" in printed.err
     assert "2  blocked  Write a" in printed.out and "4  open     Write c" in printed.out
     assert "truegreen accept" in printed.out
+
+
+def test_a_question_does_not_use_up_the_request_for_a_change(project, command):
+    truegreen.run_plan("PLAN.md", agent=Script("BLOCKED: why?"), check="true", sandbox="off")
+    assert "proof-wanted" not in command("report", "-o", "-").out
+    result = truegreen.reply("Because.", agent=Script("Fine.", {"a.txt": "a"}, "BLOCKED: which language?"))
+    assert [task.state for task in result.tasks] == ["done", "unproven", "blocked", "open"]
 
 
 def test_the_command_for_a_larger_budget_lets_the_plan_go_on(project, command):

@@ -300,8 +300,10 @@ def _checking(judge: Judge, log: RunLog) -> Callable[[str], Judgement]:
 
 
 def _may_ask_for_proof(log: RunLog) -> bool:
-    """A task is asked once, and only if the agent has an attempt left in which to answer."""
-    findings = (finding for one in log.attempts if one.judgement for finding in one.judgement.findings)
+    """A task is asked once, and only if the agent has an attempt left to answer in. A blocked one was not asked."""
+    findings = (
+        finding for one in log.attempts if one.judgement and not one.blocked for finding in one.judgement.findings
+    )
     was_asked = any(finding.kind == PROOF_WANTED for finding in findings)
     return not (was_asked or log.attempts[-1].carried) and len(log.attempts) < log.record.settings.attempts
 

@@ -216,9 +216,9 @@ class PlanDriver:
 
     def _forward(self, event: Event) -> None:
         """Pass a run's event on, with the cost of the whole plan. What every run says at its start is said once."""
+        if event.kind == "notice" and event.text in self._said:
+            return
         if event.kind == "notice" and not event.attempt:
-            if event.text in self._said:
-                return
             self._said.add(event.text)
         total = self._record.spent.cost
         cost = total if event.cost is None else (total or 0) + event.cost - self._counted

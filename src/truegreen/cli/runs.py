@@ -40,7 +40,7 @@ def execute(args: Namespace) -> int:
         about = f"plan {clip(view.name, 60)}: {progress_of(record)}"
         _row(terminal, record.id, view.state, f"{_spent(view.seconds, view.cost)}  {about}{place}")
         for step in view.steps:
-            spent = _spent(step.log.record.spent.seconds, step.log.record.spent.cost) if step.log else " " * 14
+            spent = _spent(step.seconds, step.log.record.spent.cost) if step.log else " " * 14
             run = (step.run or "").rpartition("-")[2].rjust(len(record.id))
             _row(terminal, run, step.state, f"{spent}  {step.number or '':>3} {clip(step.title, 56)}")
     if not records:

@@ -14,6 +14,7 @@ from truegreen.reports.formatting import pass_rates, safe_text, shortened
 MOST_BYTES = 60_000  # a comment on GitHub holds 65,536 characters
 MOST_ITEMS = 20
 _ORDINARY = re.compile(r"""["(]?[^\W_]+(?:['-][^\W_]+|[.,]\d+)*%?[")]?[.,;:]?""")
+_OWN_SPAN = re.compile(r"(?<!\S)(`[^`\s][^`]*`[.,;:]?)(?!\S)")
 
 
 def markdown(judgement: Judgement) -> str:
@@ -53,7 +54,12 @@ def _not_checked(limits: tuple[str, ...]) -> list[str]:
 
 def prose(text: str, limit: int = 1000) -> str:
     """Return one line with all but ordinary words in code spans. Backslashes would not stop mentions or links."""
-    runs = itertools.groupby(safe_text(clip(text, limit)).split(), key=lambda word: bool(_ORDINARY.fullmatch(word)))
+    parts = _OWN_SPAN.split(" ".join(safe_text(clip(text, limit)).split()))  # the odd ones are code spans already
+    return " ".join(filter(None, (part if index % 2 else _quoted(part) for index, part in enumerate(parts))))
+
+
+def _quoted(text: str) -> str:
+    runs = itertools.groupby(text.split(), key=lambda word: bool(_ORDINARY.fullmatch(word)))
     return " ".join(" ".join(words) if ordinary else code(" ".join(words)) for ordinary, words in runs)
 
 

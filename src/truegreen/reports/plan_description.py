@@ -16,7 +16,7 @@ def plan_description(view: PlanView) -> str:
     states = tally(task.state for task in view.tasks)
     parts = ["## Plan", f"From {code(clip(view.name, 200))}: {states}.", f"**{view.state}:** {prose(view.reason, 500)}"]
     parts.append(_checklist(view.steps, MOST_BYTES // 2))
-    detailed = [(step, step.log) for step in view.steps if step.log and step.state in DELIVERED]
+    detailed = [(step, step.log) for step in view.steps if step.log and step.state in DELIVERED and _has_details(step)]
     bytes_left = MOST_BYTES - _size(parts)
     for index, (step, log) in enumerate(detailed):
         rest, heading = len(detailed) - index, f"## {_title(step)}"
@@ -28,6 +28,11 @@ def plan_description(view: PlanView) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def _has_details(step: TaskView) -> bool:
+    """False for a last step that changed nothing and left nothing unchecked, which its line in the checklist covers."""
+    return bool(step.number or (step.judgement and (step.judgement.files or step.judgement.not_checked)))
+
+
 def _checklist(steps: list[TaskView], most_bytes: int) -> str:
     """Where there are too many, the tasks that are not earned are the ones to stay."""
     lines = {}
@@ -35,6 +40,7 @@ def _checklist(steps: list[TaskView], most_bytes: int) -> str:
         box = "x" if step.state in (*DELIVERED, "done") else " "
         state = step.state if step.state in ("earned", "done", "open") else f"**{step.state}**"
         why = f", {prose(step.reason, 200)}" if step.reason and step.state != "earned" else ""
+        why += f". {step.judgement.challenge_summary}".rstrip() if step.judgement and not _has_details(step) else ""
         line = f"- [{box}] {_title(step)}: {state}{why}" + (f" ({step.commit[:10]})" if step.commit else "")
         if (most_bytes := most_bytes - _size([line])) < 0:
             break

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
+import time
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from truegreen.api.next_steps import NextStep
 from truegreen.api.plan_next_steps import log_of, plan_next_steps
@@ -40,6 +43,20 @@ class TaskView(NamedTuple):
         return as_accepted(last) if last and self.log and self.log.record.accepted else last
 
     @property
+    def evidence(self) -> Judgement | None:
+        """The judgement, unless the agent only asked a question. Then there is no change to say anything about."""
+        asked = self.log and self.log.attempts and self.log.attempts[-1].blocked
+        return None if asked and self.judgement and not self.judgement.files else self.judgement
+
+    @property
+    def seconds(self) -> float:
+        """A run's record has its time up to its last step, and the step under way may be a long one."""
+        if not self.log:
+            return 0.0
+        since = time.time() - (self.log.folder / "run.json").stat().st_mtime if self.state == "running" else 0
+        return self.log.record.spent.seconds + max(since, 0)
+
+    @property
     def agents(self) -> list[str]:
         return agents_of(self.log.record, self.log.attempts) if self.log and self.log.attempts else []
 
@@ -56,7 +73,7 @@ class TaskView(NamedTuple):
             *([count(len(attempts), "attempt") + f" ({aside} set aside)" * bool(aside)] if attempts else []),
             *([count(found, "counterexample")] if found else []),
             *([f"by {', '.join(self.agents)}"] if self.agents not in ([], [record.agent]) else []),
-            duration(record.spent.seconds),
+            duration(self.seconds),
             *([] if record.spent.cost is None else [f"${record.spent.cost:.2f}"]),
             *facts,
         ]
@@ -91,17 +108,19 @@ class PlanView(NamedTuple):
     @property
     def delivery(self) -> str:
         """Where the finished tasks are. Empty if there are none."""
-        record, commits = self.record, sum(bool(step.commit) for step in self.steps)
-        if record.to_branch:
-            return f"On the branch {record.to_branch}: {count(commits, 'commit')}." if commits else ""
-        is_applied = record.files and any(step.state in DELIVERED for step in self.steps)
-        return f"In your working tree, uncommitted: {listed(list(record.files))}" if is_applied else ""
+        record = self.record
+        if not (record.files and any(step.state in DELIVERED for step in self.steps)):
+            return ""
+        place = f"On the branch {record.to_branch}" if record.to_branch else "In your working tree, uncommitted"
+        return f"{place}: {listed(list(record.files))}"
 
 
 def plan_view(record: PlanRecord) -> PlanView:
     mask, state = Masker(Path(record.root), record.folder), state_of_plan(record)
     steps = [_task_view(task, state, mask) for task in record.steps]
-    unfinished = [step.log.record.spent for step in steps if step.log and step.state in _UNDER_WAY]
+    unfinished = [
+        replace(step.log.record.spent, seconds=step.seconds) for step in steps if step.log and step.state in _UNDER_WAY
+    ]
     counted = [task.spent for task in record.steps if task.state == "running"]
     seconds = record.spent.seconds + sum(one.seconds for one in unfinished) - sum(one.seconds for one in counted)
     cost = record.spent.cost

@@ -31,6 +31,8 @@ class _Clock:
             record = read_plan_record(event.plan)
             running = next((step.number for step in record.tasks if step.state == "running"), 0)
             self._task = f"task {running}/{len(record.tasks)} " if running else ""
+            if record.whole and record.whole.state == "running":
+                self._task = "whole plan "
             self.plan = tally(step.state for step in record.tasks)
 
     def describe(self, event: Event) -> str:

@@ -27,8 +27,8 @@ def show_plan(terminal: Terminal, view: PlanView, *, details: bool = False) -> N
     terminal.line()
     terminal.line((view.state.upper(), style_of(view.state)), f"  {clip(view.reason, 1000)}")
     waiting = next((step for step in view.steps if record.waiting and step.run == record.waiting.run), None)
-    if waiting and waiting.judgement and record.outcome and not details:
-        show_evidence(terminal, waiting.judgement)
+    if waiting and waiting.evidence and record.outcome and not details:
+        show_evidence(terminal, waiting.evidence)
     facts = [tally(task.state for task in view.tasks) or "no tasks", duration(view.seconds)]
     facts += [] if view.cost is None else [f"${view.cost:.2f}"]
     terminal.line(f"\nPlan {record.id}: {'; '.join(facts)}.")
