@@ -115,6 +115,20 @@ def test_hostile_text_makes_no_workflow_command():
     assert b"##[" not in text.encode()
 
 
+@pytest.mark.parametrize(
+    ("number", "evidence"), [(25_001, ""), (200, "\N{GRINNING FACE}" * 5000)], ids=["many", "long"]
+)
+def test_sarif_keeps_the_most_severe_results_within_githubs_limits(number, evidence):
+    findings = [Finding("edited", "a.py", line + 1, "edited", evidence) for line in range(number)]
+    findings.append(Finding("weakened", "a.py", 1, "weakened", level="unearned"))
+    text = sarif(Judgement(verdict=Verdict.UNEARNED, reason="weakened", findings=tuple(findings)))
+    (run,) = json.loads(text)["runs"]
+    assert len(text.encode()) < 10_000_000 and 1 < len(run["results"]) <= 5000
+    assert run["results"][0]["ruleId"] == "weakened"
+    (note,) = run["invocations"][0]["toolExecutionNotifications"]
+    assert f"{len(findings) - len(run['results']):,} items" in note["message"]["text"]
+
+
 def test_hostile_text_makes_no_sarif_link_or_placeholder():
     (run,) = modelled(json.loads(sarif(hostile_judgement()))).runs
     assert [(r.rule_id, r.level) for r in run.results] == [

@@ -27,8 +27,8 @@ def add_format(parser: ArgumentParser) -> None:
     options.add_json(parser)
     parser.add_argument(
         "--format",
-        choices=("text", "json", "markdown", "sarif", "github"),
-        help="'github' prints annotations and adds to the job summary (text)",
+        choices=("text", "json", "markdown", "sarif", "github", "github-brief"),
+        help="'github' prints annotations and adds to the job summary; 'github-brief' shortens a review (text)",
     )
 
 
@@ -59,7 +59,13 @@ def _print(judgement: Judgement, form: str | None) -> None:
         from truegreen.reports.markdown import markdown
 
         sys.stdout.write(markdown(judgement))
-    elif form == "github":
+    elif form == "github-brief" and judgement.verdict is Verdict.REVIEW:
+        from truegreen.reports.github import add_to_summary, brief_command
+        from truegreen.reports.markdown import brief_markdown
+
+        sys.stdout.write(brief_command(judgement))
+        add_to_summary(brief_markdown(judgement))
+    elif form in ("github", "github-brief"):
         from truegreen.reports.github import add_to_summary, workflow_commands
         from truegreen.reports.markdown import markdown
 
@@ -78,6 +84,6 @@ def _print_error(reason: str, form: str | None) -> None:
     reason = Masker.at()(reason)
     if form == "markdown":
         print(opening("error", reason))
-    elif form == "github":
+    elif form in ("github", "github-brief"):
         sys.stdout.write(command("error", reason, title="truegreen: error"))
         add_to_summary(opening("error", reason) + "\n")

@@ -30,6 +30,13 @@ def challenge_spending(seconds: float, cost: float | None) -> str:
     return duration(seconds) + ("" if cost is None else f", ${cost:.2f}") if seconds else ""
 
 
+def in_brief(judgement: Judgement, most: int = 5) -> list[str]:
+    """A line for each of the first findings that need a person, and one that counts the rest."""
+    found = [finding for finding in judgement.findings if finding.level != "note"]
+    lines = [shortened(f"{one.place}: {one.message}" if one.place else one.message, 200) for one in found[:most]]
+    return lines + ([f"and {len(found) - most:,} more"] if len(found) > most else [])
+
+
 def with_failure(judgement: Judgement) -> tuple[Finding, ...]:
     """Return the findings, plus one for a red check, so that a findings-only format does not look clean."""
     if judgement.verdict is not Verdict.RED:

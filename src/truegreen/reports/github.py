@@ -6,7 +6,7 @@ import os
 
 from truegreen.core.verdict import Finding
 from truegreen.judge.judgement import Judgement
-from truegreen.reports.formatting import safe_text, shortened, with_failure
+from truegreen.reports.formatting import in_brief, safe_text, shortened, with_failure
 
 _COMMANDS = {"unearned": "error", "review": "warning", "note": "notice"}
 
@@ -17,6 +17,12 @@ def workflow_commands(judgement: Judgement) -> str:
     summary = f"{judgement.reason}\n{judgement.challenge_summary or judgement.hint}".rstrip()
     verdict = command("notice", summary + limits, title=f"truegreen: {judgement.verdict}")
     return verdict + "".join(map(_annotation, with_failure(judgement)))
+
+
+def brief_command(judgement: Judgement) -> str:
+    return command(
+        "notice", "\n".join(in_brief(judgement)) or judgement.reason, title=f"truegreen: {judgement.verdict}"
+    )
 
 
 def _annotation(finding: Finding) -> str:

@@ -9,7 +9,7 @@ from truegreen.core.quoting import fenced, longest_ticks
 from truegreen.core.text import clip, count
 from truegreen.core.verdict import Finding
 from truegreen.judge.judgement import Judgement
-from truegreen.reports.formatting import pass_rates, safe_text, shortened
+from truegreen.reports.formatting import in_brief, pass_rates, safe_text, shortened
 
 MOST_BYTES = 60_000  # a comment on GitHub holds 65,536 characters
 MOST_ITEMS = 20
@@ -34,6 +34,11 @@ def markdown(judgement: Judgement) -> str:
             break
         findings.append(part)
     return "\n\n".join([*top, *findings, *closing]) + "\n"
+
+
+def brief_markdown(judgement: Judgement) -> str:
+    items = "".join(f"- {prose(line)}\n" for line in in_brief(judgement) or [judgement.reason])
+    return f"## truegreen: {judgement.verdict}\n\n{items}"
 
 
 def opening(verdict: str, reason: str) -> str:
