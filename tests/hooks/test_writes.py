@@ -279,8 +279,12 @@ def test_the_scope_watches_every_file_that_the_judge_counts_as_oracle(billing):
         (TESTS.replace("def test_large", "@pytest.mark.skip\ndef test_large"), False),
         (TESTS.replace("    assert charge(10000)", "def test_new():\n    assert charge(10000)"), False),
         (TESTS.replace(SMALL, ""), False),
+        (TESTS.replace("test_large_order", "test_discount"), True),
+        (TESTS.replace("test_large_order", "test_discount").replace("9000", "10000"), False),
+        (TESTS.replace("test_large_order", "test_small_order"), False),
+        (TESTS.replace("test_large_order", "check_large_order"), False),
         (f"{TESTS}def (", False),
     ],
 )
-def test_only_a_pure_addition_of_tests_skips_the_scan(billing, content, plain):
+def test_only_a_pure_addition_or_renaming_of_tests_skips_the_scan(billing, content, plain):
     assert only_adds_tests(str(billing.root / TEST), content.encode()) is plain

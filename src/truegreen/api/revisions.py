@@ -20,12 +20,12 @@ def find_base_and_head(store: Store, base: str | None, head: str | None, *, stag
     repo = store.repo
     if staged and head is not None:
         raise UsageError("give either --staged or --head, not both")
-    tip = repo.commit(head if head is not None else "HEAD")
+    tip = store.find_commit(head if head is not None else "HEAD")
     head_tree = store.tree_of(tip) if head is not None else store.staged() if staged else store.working_tree()
     if base is not None:
-        named = repo.commit(base)
+        named = store.find_commit(base)
         # A branch that has moved on since the head left it would make its own new work look undone.
-        commit = repo.ask("merge-base", named, tip) or named
+        commit = named if named == tip else repo.ask("merge-base", named, tip) or named
         commit = named if commit == tip else commit
     elif staged or (head is None and head_tree != store.tree_of(tip)):
         commit = tip

@@ -31,8 +31,7 @@ from truegreen.core.events import Event, Listener
 from truegreen.core.serialization import pack
 from truegreen.core.text import clip
 from truegreen.judge.judgement import HELD_OUT_FAILED
-from truegreen.workspace.disk import remove, state_home
-from truegreen.workspace.projects import project_home
+from truegreen.workspace.disk import project_home, remove, state_home
 
 MOST_NOT_CHECKED = 10
 SAME_MACHINE_NOTE = (

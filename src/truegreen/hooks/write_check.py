@@ -36,12 +36,13 @@ def problems_with(scope: Scope, edits: Edits, *, allow: Sequence[str] = (), sess
         old = originals(scope, session, edits)
         start = MemoryFiles(old, disk)
         so_far = {path: disk.read(path) for path in old}
-        after = _scan(change_from(start, {**so_far, **edits}), settings, scope.folder)[0]
-        before = _scan(change_from(start, so_far), settings, scope.folder)[0] if after else []
-        found = _newly_added(after, before)
+        if so_far != old:  # or this is the request's first write, and the scan above was that comparison
+            after = _scan(change_from(start, {**so_far, **edits}), settings, scope.folder)[0]
+            before = _scan(change_from(start, so_far), settings, scope.folder)[0] if after else []
+            found = _newly_added(after, before)
     later = [observation for observation in found if _may_be_half_done(observation, edits)]
     now = [observation for observation in found if observation not in later]
-    if settings.rule:
+    if settings.rule and any(map(scope.is_named, edits)):
         from truegreen.judge.rules import new_violations
 
         now += [observation for observation in new_violations(settings.rule, change) if observation.counts]

@@ -10,8 +10,7 @@ from msgspec.structs import replace
 
 from truegreen.core.verdict import Finding, Verdict
 from truegreen.judge.judgement import Judgement
-from truegreen.workspace.disk import write_whole
-from truegreen.workspace.projects import project_home
+from truegreen.workspace.disk import project_home, write_whole
 from truegreen.workspace.tree_store import TreeStore
 
 ACCEPTED = "you accepted this change"

@@ -30,6 +30,8 @@ def resolve_settings(here: str, base: Files, **given: object) -> tuple[Settings,
 def overridden(settings: Settings, folder: str, **given: object) -> Settings:
     """`settings` with the arguments that are not None. Those in `_ADDED` add to it; the others replace."""
     values = {name: value for name, value in given.items() if value is not None}
+    if not values:
+        return settings
     parsed = rebased(parse(values, Settings, "the arguments"), folder)
     changes = {name: getattr(parsed, name) for name in values}
     for name in _ADDED & changes.keys():

@@ -21,6 +21,13 @@ def state_home() -> Path:
     return platformdirs.user_state_path("truegreen").resolve()
 
 
+def project_home(root: Path) -> Path:
+    """Where the state of one repository lives."""
+    import hashlib
+
+    return state_home() / "projects" / hashlib.sha256(os.fsencode(root)).hexdigest()[:12]
+
+
 def copies_home() -> Path:
     """Where copies live: with the state, unless that path has a character that a script would have to quote.
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import itertools
 import os
 from collections.abc import Callable, Iterator
@@ -12,7 +11,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING
 
 from truegreen.core.errors import GitError, TruegreenError, UsageError
-from truegreen.workspace.disk import copies_home, locked, remove, state_home
+from truegreen.workspace.disk import copies_home, locked, project_home, remove, state_home
 from truegreen.workspace.disk_space import reporting_full_disk
 from truegreen.workspace.git import Repo
 from truegreen.workspace.process import marker
@@ -20,10 +19,6 @@ from truegreen.workspace.store import Store
 
 if TYPE_CHECKING:
     from truegreen.workspace.copies import Copy
-
-
-def project_home(root: Path) -> Path:
-    return state_home() / "projects" / hashlib.sha256(os.fsencode(root)).hexdigest()[:12]
 
 
 def _slots_of(home: Path) -> Path:

@@ -79,6 +79,13 @@ class TreeStore:
         has_modes = not (self.objects_dir / "info" / "alternates").stat().st_mode & 0o100
         return [*self.conversions.filters, *(["core.fileMode=true", "core.symlinks=true"] if has_modes else [])]
 
+    def find_commit(self, ref: str) -> str:
+        """The same as `Repo.commit`, but a plain name is given to the running reader, which saves a git process."""
+        if re.fullmatch(r"[\w./~^-]+", ref, re.ASCII):
+            with contextlib.suppress(GitError):
+                return self._objects.read(f"{ref}^{{commit}}")[0]
+        return self.repo.commit(ref)
+
     def files(self, tree: str) -> TreeFiles:
         return TreeFiles(self._objects, tree)
 

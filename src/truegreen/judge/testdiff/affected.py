@@ -66,7 +66,7 @@ def _add_differing(result: Affected, old: dict[Place, Located], new: dict[Place,
     def summary(node: Node) -> tuple[int, bool]:
         if id(node) not in summaries:
             text = node.text
-            summaries[id(node)] = hash((node.kind, text)), not names.isdisjoint(_WORDS.findall(text))
+            summaries[id(node)] = hash((node.kind, text)), bool(names) and not names.isdisjoint(_WORDS.findall(text))
         return summaries[id(node)]
 
     def outline(case: Case) -> list[tuple[int, bool]]:
