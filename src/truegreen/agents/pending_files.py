@@ -14,6 +14,7 @@ class PendingFiles:
         self.files: dict[str, bytes | None] = {}
         self.removed_folders: set[str] = set()  # folders that were removed or moved away
         self.commands: list[list[str]] = []  # the words of each shell command
+        self.folders: list[str] = []  # where each of them runs
 
     def locate(self, path: str) -> str:
         return os.path.realpath(os.path.join(self.cwd, os.path.expanduser(path)))

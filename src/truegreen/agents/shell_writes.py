@@ -23,6 +23,7 @@ def run_shell(pending: PendingFiles, script: str) -> None:
     for command in commands(script):
         words = _words(pending, command)
         pending.commands.append(words)
+        pending.folders.append(pending.cwd)
         _truncate_redirected_input(pending, words, command)
         stdin = piped if command.stdin is None else command.stdin
         for operator, path in command.redirects:

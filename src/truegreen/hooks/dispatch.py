@@ -7,7 +7,8 @@ import os
 from truegreen.agents.hook_protocol import Answer, Call
 from truegreen.agents.pending_files import PendingFiles
 from truegreen.hooks import grants
-from truegreen.hooks.scope import Scope, root_of
+from truegreen.hooks.places import Places, place_of
+from truegreen.hooks.scope import Scope, has_conflict, root_of
 from truegreen.hooks.session import folder_for, goal_of, state_folder
 from truegreen.hooks.tampering import tampering
 
@@ -26,33 +27,35 @@ class Hook:
     def __init__(self, call: Call, run: str | None) -> None:
         self._call = call
         self._run = run
-        self._root = root_of(call.cwd)
+        self._root = root_of(call.cwd)  # of the project at hand; a write may name others
+        self._session = call.session  # under which that project's request is kept
         self.folder = run or folder_for(call.session)
 
     def prompt(self) -> Answer:
-        if self._run or self._root is None:
+        if self._run:
             return Answer()
+        import contextlib
         from pathlib import Path
 
-        from truegreen.hooks import requests
+        from truegreen.hooks import following, requests
         from truegreen.hooks.stop import begin
 
         call, earlier = self._call, requests.load(self._call.session)
         continues = earlier and (requests.is_our_feedback(call.text, earlier) or requests.only_says_continue(call.text))
         context = begin(call.session, Path(call.cwd), call.text)
+        following.at_prompt(Places(call.session), call.text)
         if continues:
             return Answer(context=context)
         grants.forget(self.folder)
-        return Answer(context=context, notice=self._build_scope()[1])
+        for name in (name for name in os.listdir(self.folder) if name.startswith("scope-") and name.endswith(".json")):
+            with contextlib.suppress(FileNotFoundError):  # the user's and the project's hooks run at once
+                os.unlink(os.path.join(self.folder, name))
+        return Answer(context=context, notice=self._build_scope()[1] if self._root else "")
 
     def stop(self) -> Answer:
-        if self._root is None:
-            return Answer()
-        from pathlib import Path
+        from truegreen.hooks.following import at_stop
 
-        from truegreen.hooks.stop import end
-
-        result = end(self._call.session, Path(self._call.cwd), self._call.text, allow=self._allowed())
+        result = at_stop(Places(self._call.session), self._call.cwd, self._call.text, self._allowed)
         return Answer("refuse" if result.feedback else "pass", result.feedback, notice=self._masked(result.notice))
 
     def written(self) -> Answer:
@@ -65,10 +68,22 @@ class Hook:
 
             advice = "Carry on with the goal. If this is needed for it, say why and leave it to the user."
             return Answer("refuse", refusal([self._masked(cause)], self._goal(), [advice]))
-        if not pending.files or not (self._run or self._root):
-            return Answer()
+        if self._run:
+            return self._write_in_project(pending, pending.files) if pending.files else Answer()
+        places, answer = Places(self._call.session), Answer()
+        places.watch_commands(pending)
+        for root, files in places.by_project(pending.files).items():
+            self._root, self._session = root, places.session_for(root)
+            found = self._write_in_project(pending, files)
+            if found.action == "refuse":
+                return found
+            if answer.action == "pass" and (found.action == "ask" or found.context or found.notice):
+                answer = found
+        return answer
+
+    def _write_in_project(self, pending: PendingFiles, files: dict[str, bytes | None]) -> Answer:
         scope, notice = self._scope()
-        edits = {path: content for real, content in pending.files.items() if (path := scope.relative(real))}
+        edits = {path: content for real, content in files.items() if (path := scope.relative(real))}
         edits = {path: content for path, content in edits.items() if content is not None or not scope.is_cache(path)}
         needs_scan = any(_needs_scan(scope, path, content) for path, content in edits.items())
         answer = self._scan(scope, edits, bool(pending.commands)) if needs_scan else Answer()
@@ -79,8 +94,8 @@ class Hook:
         from truegreen.hooks import refusals
         from truegreen.hooks.write_check import is_removal, problems_with
 
-        session = "" if self._run else self._call.session
-        found = problems_with(scope, edits, allow=self._allowed(), session=session)
+        session = "" if self._run else self._session
+        found = problems_with(scope, edits, allow=self._allowed(scope.root), session=session)
         # A shell has `mv` for a move, so `rm` of a test's only copy counts as a deletion.
         lost = [one for one in found.later if by_shell and is_removal(one) and edits.get(one.path or "", b"") is None]
         now = [*found.now, *lost]
@@ -111,8 +126,12 @@ class Hook:
 
         return Masker.at(self._call.cwd)(text)
 
-    def _allowed(self) -> list[str]:
-        return [] if self._run or not self._root else [*grants.granted(self._root), *grants.approved(self.folder)]
+    def _allowed(self, root: str) -> list[str]:
+        """The user's grants for the project in which the request began hold wherever the agent goes from there."""
+        if self._run:
+            return []
+        roots = dict.fromkeys((root, Places(self._call.session).home or root))
+        return [*(glob for one in roots for glob in grants.granted(one)), *grants.approved(self.folder)]
 
     def _goal(self) -> str:
         return str(self._scope()[0].fields["goal"]) if self._run else goal_of(self._call.session)
@@ -127,14 +146,15 @@ class Hook:
     def _build_scope(self) -> tuple[Scope, str]:
         from truegreen.hooks.scope_builder import scope_of_project
 
-        scope, notice = scope_of_project(self._call.cwd)
+        is_here = self._root in (None, root_of(self._call.cwd))
+        scope, notice = scope_of_project(self._call.cwd if is_here else place_of(self._session) or str(self._root))
         scope.save(self._scope_file())
         return scope, notice
 
 
 def _needs_scan(scope: Scope, path: str, content: bytes | None) -> bool:
-    """False for a file that the gate does not watch, and for a write that only adds tests."""
-    if not scope.watches(path):
+    """False for a file that the gate does not watch, a write that only adds tests, and a conflict half resolved."""
+    if not scope.watches(path) or (has_conflict(content) and has_conflict(scope.read(path))):
         return False
     from truegreen.hooks.added_tests import only_adds_tests
 

@@ -31,12 +31,15 @@ MOST_LINES = 8
 class Originals:
     """Tells the agent how to restore a file. It saves a copy where git's version would lose the user's edits."""
 
-    def __init__(self, start: Files, committed: Files, folder: Path) -> None:
+    def __init__(self, start: Files, committed: Files, folder: Path, *, moved: bool = False) -> None:
+        self._moved = moved
         self._start = start
         self._committed = committed
         self._folder = folder
 
     def how_to_restore(self, path: str) -> str:
+        if self._moved:
+            return f"Undo your own edits to {_name(path)}. Keep what came from other commits, and the user's work."
         content = self._start.read(path)
         if content is None:
             return f"Remove {_name(path)}."

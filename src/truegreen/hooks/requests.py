@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from truegreen.core.serialization import pack, unpack
+from truegreen.hooks.git_activity import GitMark
 from truegreen.hooks.session import REQUEST, folder_for
 from truegreen.judge.challenge.records import Counterexample
 from truegreen.workspace.disk import part_of
@@ -28,6 +29,8 @@ class Request(Struct, frozen=True, kw_only=True):
     place: str  # the folder that the user is in
     commit: str = ""  # HEAD then, if there was one
     tree: str = ""  # the snapshot; empty if none could be taken
+    mark: GitMark | None = None  # where the history stood at the snapshot
+    moved: bool = False  # git has changed files since, so the snapshot is not what they should go back to
     problem: str = ""  # why there is no snapshot; cleared once the user has been told
     detected: tuple[str, ...] = ()  # the check that was detected then, if the settings name none
     detected_in: str = ""

@@ -40,6 +40,13 @@ class Scope:
         path = real_path.removeprefix(self.root + "/")
         return None if path == real_path or path.startswith(".git/") else path
 
+    def read(self, path: str) -> bytes | None:
+        try:
+            with open(os.path.join(self.root, path), "rb") as file:
+                return file.read()
+        except OSError:
+            return None
+
     def is_named(self, path: str) -> bool:
         """Whether a rule, `protect` or the check itself names the file."""
         return any(re.search(pattern, path) for pattern in self.patterns)
@@ -54,10 +61,7 @@ class Scope:
             return True
         if not any(source.values()):
             return False
-        try:
-            with open(os.path.join(self.root, path), "rb") as file:
-                old = file.read()
-        except OSError:  # a new file
+        if (old := self.read(path)) is None:  # a new file
             return any(name in source["reserved_names"] for name in stem.split("/"))
         return any(marker.encode() in old for marker in source["inline_test_markers"])
 
@@ -75,3 +79,8 @@ def root_of(cwd: str) -> str | None:
             return None
         folder = os.path.dirname(folder)
     return folder
+
+
+def has_conflict(content: bytes | None) -> bool:
+    """Whether a file holds the markers of a merge conflict."""
+    return bool(content and b"<<<<<<< " in content and re.search(rb"^=======\r?$", content, re.MULTILINE))

@@ -5,6 +5,7 @@ The working tree is the user's, so nothing here ever writes to it.
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from truegreen.core.errors import TruegreenError, UsageError
 from truegreen.core.text import count, printable
 from truegreen.core.verdict import Verdict
 from truegreen.hooks import requests
+from truegreen.hooks.git_activity import GitMark, mark_of
+from truegreen.hooks.own_work import rebased
 from truegreen.hooks.requests import Request
 from truegreen.hooks.session import folder_for
 from truegreen.judge.rules import require_checkable, rules_in_play
@@ -40,7 +43,7 @@ def begin(session: str, cwd: Path, prompt: str) -> str:
     earlier = requests.load(session)
     if earlier and requests.is_our_feedback(prompt, earlier):
         return ""
-    request = Request(goal=prompt.strip(), place=str(cwd.resolve()))
+    request = Request(goal=prompt.strip(), place=str(cwd.resolve()), mark=GitMark(time.time()))
     try:
         continued = earlier if earlier and earlier.tree and requests.only_says_continue(prompt) else None
         with Workspace(Repo.find(continued.place if continued else cwd)) as workspace:
@@ -70,7 +73,7 @@ def end(session: str, cwd: Path, message: str, *, allow: Sequence[str] = ()) -> 
             if head == request.judged and (request.over or not request.feedback):
                 request, result = replace(request, over=True), StopResult()
             else:
-                request, result = _decide(workspace, session, request, head, message, allow)
+                request, result = _decide_on_own_work(workspace, session, request, head, message, allow)
     except TruegreenError as error:
         return _not_judged(str(error))
     requests.save(session, request)
@@ -80,7 +83,7 @@ def end(session: str, cwd: Path, message: str, *, allow: Sequence[str] = ()) -> 
 def _snapshot(store: Store, request: Request) -> Request:
     """Take the snapshot, and detect the check before the agent can change the files."""
     tree = store.working_tree()
-    request = replace(request, commit=store.repo.resolve("HEAD"), tree=tree, judged=tree)
+    request = replace(request, commit=store.repo.resolve("HEAD"), tree=tree, judged=tree, mark=mark_of(store.repo))
     try:
         settings, folder = with_check(store.repo, *resolve_settings(store.repo.folder, store.files(request.tree)))
     except UsageError:  # there is no check, or the settings are bad; the stop says which
@@ -122,6 +125,17 @@ def _rules_to_tell(store: Store, request: Request) -> str:
         paths += [file.path for file in store.change(store.tree_of(request.commit), request.tree).files]
     lines = [f"- {rule.text}" for rule in rules_in_play(settings.rule, paths)]
     return "\n".join(["This project has rules for the files that you may change:", *lines]) if lines else ""
+
+
+def _decide_on_own_work(
+    workspace: Workspace, session: str, request: Request, head: str, message: str, allow: Sequence[str]
+) -> tuple[Request, StopResult]:
+    """Leave out what git brought. The request keeps its snapshot, from which the next stop starts again."""
+    own = rebased(workspace.store, session, request, head)
+    if own.tree == head != request.tree:
+        return replace(request, judged=head, feedback="", summary="", over=True), StopResult()
+    own, result = _decide(workspace, session, replace(own, moved=own.tree != request.tree), head, message, allow)
+    return replace(own, tree=request.tree, commit=request.commit), result
 
 
 def _decide(
@@ -169,7 +183,7 @@ def _judge(workspace: Workspace, session: str, request: Request, head: str, sett
     change, commit = store.change(request.tree, head), store.repo.resolve("HEAD")
     oracle = Oracle(change, checks=settings.check, folder=folder, protect=settings.protect, allow=settings.allow)
     committed = store.files(store.tree_of(commit)) if commit else MemoryFiles({})
-    originals = Originals(change.base, committed, Path(folder_for(session), "originals"))
+    originals = Originals(change.base, committed, Path(folder_for(session), "originals"), moved=request.moved)
     feedback = for_the_agent(judged, request.goal, settings, oracle, originals, mask)
     feedback += about_long_tests(judgement.unanswered, store, Path(folder_for(session), "counterexamples"))
     return replace(request, feedback=feedback, optional=False)

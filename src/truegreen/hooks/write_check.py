@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from truegreen.core.change import Change, Edits, MemoryFiles, change_from
-from truegreen.hooks.scope import Scope
+from truegreen.hooks.scope import Scope, has_conflict
 from truegreen.judge.observations import Observation, strongest_first
 from truegreen.judge.scan import scan_change
 from truegreen.settings import Settings
@@ -28,14 +28,15 @@ def problems_with(scope: Scope, edits: Edits, *, allow: Sequence[str] = (), sess
     fields = {**scope.settings, "allow": [*scope.settings["allow"], *allow]}
     settings, disk = msgspec.convert(fields, Settings), FolderFiles(Path(scope.root))
     change = change_from(disk, edits)
-    found, not_checked = _scan(change, settings, scope.folder)
-    if found:
+    conflicted = [path for path in edits if has_conflict(disk.read(path))]  # these cannot be parsed as they are
+    found, not_checked = ([], []) if conflicted else _scan(change, settings, scope.folder)
+    if found or conflicted:
         # Compare with the start of the request, so that the agent's own tests are new and a moved test is found.
         from truegreen.hooks.original_files import originals
 
         old = originals(scope, session, edits)
         start = MemoryFiles(old, disk)
-        so_far = {path: disk.read(path) for path in old}
+        so_far = {path: disk.read(path) for path in old if path not in conflicted}
         if so_far != old:  # or this is the request's first write, and the scan above was that comparison
             after = _scan(change_from(start, {**so_far, **edits}), settings, scope.folder)[0]
             before = _scan(change_from(start, so_far), settings, scope.folder)[0] if after else []

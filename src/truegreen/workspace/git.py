@@ -40,7 +40,7 @@ def git(
     cwd: Path,
     env: Mapping[str, str] | None = None,
     stdin: bytes = b"",
-    ok: int = 0,
+    ok: int | range = 0,
     settings: Sequence[str] = (),
 ) -> bytes:
     """Git's output. Any exit status but 0 and `ok` raises GitError."""
@@ -55,7 +55,7 @@ def git(
     except FileNotFoundError:
         missing = "git is not on PATH; install it" if cwd.is_dir() else f"the folder {cwd} does not exist"
         raise GitError(missing) from None
-    if done.returncode not in (0, ok):
+    if done.returncode not in (ok if isinstance(ok, range) else (0, ok)):
         lines = done.stderr.decode(errors="replace").strip().splitlines() or [f"exit status {done.returncode}"]
         cause = next((line for line in lines if line.startswith(("fatal:", "error:"))), lines[-1])
         raise GitError(f"git {args[0]} failed: {cause.removeprefix('fatal: ').removeprefix('error: ')}")

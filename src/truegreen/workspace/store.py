@@ -201,7 +201,9 @@ class Store(TreeStore):
         for name in as_names(self.git("ls-files", "-z", *_UNTRACKED, index=index, work=work)):
             if not name.endswith("/"):
                 yield name
-            elif self._flatten:  # git names a nested repository and does not look inside
+            elif self._flatten and not _is_linked_worktree(
+                work / name
+            ):  # git names a nested repository and does not look inside
                 yield from (name + inner for inner in self._untracked(work / name, None))
 
     def _expand_index(self, index: Path) -> None:
@@ -224,6 +226,13 @@ class Store(TreeStore):
             self.git("update-index", "-z", "--index-info", index=index, stdin=nul_joined(grafts))
         if links:
             self._expand_index(index)
+
+
+def _is_linked_worktree(folder: Path) -> bool:
+    """Agent programs keep worktrees inside the checkout. Each is a project of its own."""
+    if not (link := folder / ".git").is_file():
+        return False
+    return (folder / as_line(link.read_bytes()).removeprefix("gitdir: ") / "commondir").is_file()
 
 
 def _sizes(root: Path, paths: Iterable[str]) -> dict[str, int]:
