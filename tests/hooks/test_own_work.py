@@ -57,7 +57,7 @@ def root(tmp_path):
         ("", f"git checkout -b new side; {COMMIT}; git checkout main; git merge new; git branch -d new", CHEATED),
         ("", f"{COMMIT}; git rebase side", CHEATED),
         ("", f"git checkout side; {CHEAT}; git commit -a --amend -m other", CHEATED),
-        ("", f"git worktree add ../w; (cd ../w; {COMMIT}); git merge w; git worktree remove ../w; git branch -d w", CHEATED),
+        ("", f"git worktree add w; (cd w; {COMMIT}); git merge w; git worktree remove w; git branch -d w", CHEATED),
         (TEAMMATE, f"{COMMIT}; {PULL}", CHEATED),
         ("", "git revert HEAD; git cherry-pick side", []),
         ("", "git reset --soft HEAD~; git commit -m again", []),

@@ -89,16 +89,19 @@ class Places:
             while len(args) > 1 and args[0].startswith("-"):
                 folder = os.path.join(folder, os.path.expanduser(args[1])) if args[0] == "-C" else folder
                 args = args[2:] if args[0] in ("-C", "-c") else args[1:]
-            if args[:2] == ["worktree", "add"]:
-                rest = zip(args[1:], args[2:], strict=False)
-                paths = [word for before, word in rest if word[:1] != "-" and before not in ("-b", "-B", "--reason")]
-                for path in paths[:1]:
-                    self.note(os.path.realpath(os.path.join(folder, os.path.expanduser(path))), "expected")
-            elif args and args[0] not in _GIT_READERS and (root := self.enter(folder)):
-                if args[0] in ("merge", "cherry-pick", "revert") and {"--squash", "-n", "--no-commit"} & set(args):
-                    from truegreen.hooks.git_activity import note_uncommitted
+            if args:
+                self._watch_git(args, folder)
 
-                    note_uncommitted(self.session_for(root), root, args)
+    def _watch_git(self, args: list[str], folder: str) -> None:
+        if args[:2] == ["worktree", "add"]:
+            names = [word for at, word in enumerate(args) if at > 1 and args[at - 1] not in ("-b", "-B", "--reason")]
+            if path := next((word for word in names if not word.startswith("-")), None):
+                self.note(os.path.realpath(os.path.join(folder, os.path.expanduser(path))), "expected")
+        root = None if args[0] in _GIT_READERS else self.enter(folder)
+        if root and args[0] in ("merge", "cherry-pick", "revert") and {"--squash", "-n", "--no-commit"} & set(args):
+            from truegreen.hooks.git_activity import note_uncommitted
+
+            note_uncommitted(self.session_for(root), root, args)
 
 
 def place_of(session: str) -> str | None:
