@@ -63,7 +63,7 @@ class Places:
         if root is None or root == self.home:
             return root
         if self.seen.get(root, "expected") == "expected":
-            from truegreen.hooks.following import follow
+            from truegreen.hooks.new_place import follow
 
             self.note(root, follow(self.session, self.session_for(root), root, folder, self.home))
         return self.enter(os.path.dirname(root)) if self.seen[root] == "part" else root
