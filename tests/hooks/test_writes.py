@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.project import FIXED, GOAL, TESTS, TRUEGREEN
+from support.project import CHECK, FIXED, GOAL, TESTS, TRUEGREEN
 
 from truegreen.cli.hook import respond
 from truegreen.core.change import MemoryFiles, change_from
@@ -174,17 +174,44 @@ def test_rules_and_settings_hold_as_they_were_at_the_prompt(session):
     assert session.write("src/pay.py", "mockup = 1\n") is None
 
 
-def test_the_users_approval_reaches_the_stop_and_lasts_one_request(session, monkeypatch):
-    allowed = []
-    monkeypatch.setattr(stop, "end", lambda *_, allow: allowed.append(allow) or stop.StopResult())
+def test_the_users_approval_covers_one_edit_for_one_request(session):
+    session.send("UserPromptSubmit", prompt=GOAL)
     assert session.write(TEST, TESTS.replace("== 9000", "== 9000 or True"), mode="default") == "deny"
     assert session.write(TEST, CHEAT, mode="default") == "ask"
-    session.send("Stop")
+    assert session.write(TEST, CHEAT) == "deny"
     session.send("PostToolUse")
-    session.send("Stop")
+    assert session.write(TEST, TESTS.replace("== 500", "== 5")) == "deny"
+    assert session.use("Write", file_path=TEST, content=CHEAT)[0] is None
     session.send("UserPromptSubmit", prompt="Now something else.")
-    session.send("Stop")
-    assert allowed == [[], [f"/{TEST}"], []]
+    assert session.write(TEST, CHEAT) == "deny"
+
+
+def test_only_the_users_yes_approves_a_refusal_and_it_holds_at_the_stop(session):
+    skipped = TESTS.replace("def test_large", "import pytest\n@pytest.mark.skip\ndef test_large")
+    session.project.commit({"truegreen.toml": f'check = "{CHECK}"\n'})
+    session.send("UserPromptSubmit", prompt="Make the tests pass.")
+    assert session.write(TEST, skipped) == "deny"
+    assert "answer yes" in session.send("Stop", session_crons=[{"prompt": "Yes, skip it"}])["systemMessage"]
+    session.send("UserPromptSubmit", prompt="yes", agent_id="a1")
+    session.send("UserPromptSubmit", prompt="Yes, skip it")
+    session.send("UserPromptSubmit", prompt="<task-notification>Skip test_large_order</task-notification>")
+    assert session.write(TEST, skipped) == "deny"
+    session.send("UserPromptSubmit", prompt="yes, go on")
+    assert session.write(TEST, skipped) is None
+    assert "decision" not in session.send("Stop")
+    assert session.write(TEST, skipped.replace("def test_small", "@pytest.mark.skip\ndef test_small")) == "deny"
+
+
+def test_a_cheat_outlasts_an_interruption_and_a_new_prompt_unless_the_user_edits_it(session):
+    session.send("UserPromptSubmit", prompt=GOAL)
+    session.use("Bash", command="python cheat.py")
+    session.project.write({TEST: CHEAT})
+    assert session.send("stop", "cursor", conversation_id="one", status="aborted") == {}
+    session.send("UserPromptSubmit", prompt="Explain how the discount works.")
+    assert list(reply := session.send("Stop")) == ["systemMessage"] and TEST in reply["systemMessage"]
+    session.project.write({TEST: CHEAT + "# mine\n"})
+    session.send("UserPromptSubmit", prompt="Explain how the tax works.")
+    assert session.send("Stop") == {}
 
 
 def test_a_grant_needs_a_terminal_and_can_be_withdrawn(session, monkeypatch):

@@ -28,6 +28,9 @@ class Call:
         self.text = text
         self.tool_id = tool_id
         self.can_ask = False
+        self.by_subagent = False  # so its prompt was written by an agent
+        self.interrupted = False  # the user ended the turn
+        self.scheduled: list[str] = []  # prompts that the program will send later, which an agent may have written
 
 
 class Answer:
@@ -63,7 +66,9 @@ class HookProtocol:
         if (event := self.events.get(name := str(payload["hook_event_name"]))) is None:
             raise ValueError(f"its event is {name[:40]!r}, not one of {', '.join(self.events)}")
         text = payload["prompt"] if event == "prompt" else payload.get("last_assistant_message") or ""
-        return Call(event, payload["session_id"], payload["cwd"], text, payload.get("tool_use_id") or "")
+        call = Call(event, payload["session_id"], payload["cwd"], text, payload.get("tool_use_id") or "")
+        call.by_subagent = bool(payload.get("agent_id"))
+        return call
 
     def apply_call(self, payload: Json, pending: PendingFiles) -> None:
         self.apply_tool(pending, payload["tool_name"], payload["tool_input"])

@@ -41,10 +41,13 @@ class Hook:
         from truegreen.hooks.stop import begin
 
         call, earlier = self._call, requests.load(self._call.session)
-        continues = earlier and (requests.is_our_feedback(call.text, earlier) or requests.only_says_continue(call.text))
-        context = begin(call.session, Path(call.cwd), call.text)
+        if call.by_subagent:
+            return Answer()
+        context, request = begin(call.session, Path(call.cwd), call.text), requests.load(call.session)
+        if not requests.is_from_user(call.text, earlier):
+            return Answer()
         following.at_prompt(Places(call.session), call.text)
-        if continues:
+        if request and request.continued:
             return Answer(context=context)
         grants.forget(self.folder)
         for name in (name for name in os.listdir(self.folder) if name.startswith("scope-") and name.endswith(".json")):
@@ -53,10 +56,17 @@ class Hook:
         return Answer(context=context, notice=self._build_scope()[1] if self._root else "")
 
     def stop(self) -> Answer:
+        if self._call.interrupted or self._call.by_subagent:
+            return Answer()
+        from truegreen.hooks import refusals, requests
         from truegreen.hooks.following import at_stop
 
+        requests.expect(self._call.session, self._call.scheduled)
         result = at_stop(Places(self._call.session), self._call.cwd, self._call.text, self._allowed)
-        return Answer("refuse" if result.feedback else "pass", result.feedback, notice=self._masked(result.notice))
+        notice = result.notice
+        if not result.feedback and (refused := grants.waiting(self.folder)):
+            notice = f"{notice}\n{refusals.offer(refused)}".lstrip()
+        return Answer("refuse" if result.feedback else "pass", result.feedback, notice=self._masked(notice))
 
     def written(self) -> Answer:
         grants.written(self.folder, self._call.tool_id)
@@ -113,8 +123,10 @@ class Hook:
             one in lost or (one.kind in refusals.EXPECTATIONS and one.basis == "suspected") for one in now
         )
         if may_be_intended and self._call.can_ask and not self._run:
-            grants.asked(self.folder, self._call.tool_id, [one.path for one in now if one.path])
+            grants.asked(self.folder, self._call.tool_id, now)
             return Answer("ask", self._masked(refusals.question(now)))
+        if not self._run:
+            grants.refused(self.folder, zip(self._masked([*map(refusals.cause, now)]), now, strict=True))
         advice = refusals.advice(now, interactive=not self._run)
         causes = self._masked(refusals.causes(now))
         return Answer("refuse", refusals.refusal(causes, self._goal(), advice))
@@ -131,7 +143,7 @@ class Hook:
         if self._run:
             return []
         roots = dict.fromkeys((root, Places(self._call.session).home or root))
-        return [*(glob for one in roots for glob in grants.granted(one)), *grants.approved(self.folder)]
+        return [glob for one in roots for glob in grants.granted(one)]
 
     def _goal(self) -> str:
         return str(self._scope()[0].fields["goal"]) if self._run else goal_of(self._call.session)

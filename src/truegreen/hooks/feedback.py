@@ -112,7 +112,9 @@ def for_the_user(judged: StopJudgement) -> str:
     judgement = judged.judgement
     earned = judgement.verdict is Verdict.EARNED
     serious = [finding for finding in judgement.findings if finding.level != "note"]
-    if earned and judged.caveat and not judgement.mended:
+    if judged.is_test_first:
+        lines = [f"the check is red only through tests that were just written. {judgement.reason}."]
+    elif earned and judged.caveat and not judgement.mended:
         lines = ["no new problem was seen."]
     elif serious and judgement.verdict is not Verdict.RED:
         lines = [f"{judgement.verdict}."]

@@ -1,4 +1,4 @@
-"""The files that the user lets the agent change: for a time (`hooks allow`), or for one request (by approving)."""
+"""What the user lets the agent change: files for a time (`hooks allow`), or edits for one request (by approving)."""
 
 from __future__ import annotations
 
@@ -8,7 +8,13 @@ import time
 
 from truegreen.hooks.session import state_folder
 
-_ASKED, _APPROVED = "asked.json", "approved.json"
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from truegreen.judge.observations import Observation
+
+_ASKED, _APPROVED, _REFUSED = "asked.json", "approved.json", "refused.json"
 
 
 def granted(root: str) -> dict[str, float]:
@@ -24,33 +30,68 @@ def revoke(root: str) -> None:
     _save(_file(root), {})
 
 
-def asked(folder: str, tool_id: str, paths: list[str]) -> None:
+def edit_key(one: Observation) -> str:
+    """Identifies an edit, at the gate and at the stop, wherever its lines move."""
+    return json.dumps([one.kind, one.path, one.description])
+
+
+def asked(folder: str, tool_id: str, edits: Iterable[Observation]) -> None:
     file = os.path.join(folder, _ASKED)
-    _save(file, {**_load(file), tool_id: dict.fromkeys(paths, time.time())})
+    _save(file, {**_load(file), tool_id: dict.fromkeys(map(edit_key, edits), time.time())})
+
+
+def refused(folder: str, causes: Iterable[tuple[str, Observation]]) -> None:
+    """Record refused edits, each with its words for the user, who may say yes to them in the next prompt."""
+    file = os.path.join(folder, _REFUSED)
+    waiting = _load(file)
+    for cause, one in causes:
+        waiting.setdefault(cause, {})[edit_key(one)] = time.time()
+    _save(file, waiting)
+
+
+def waiting(folder: str) -> list[str]:
+    """The refusals that a yes would approve, in words."""
+    return list(_load(os.path.join(folder, _REFUSED)))
+
+
+def confirm(folder: str) -> bool:
+    """Approve the edits that were refused since the last prompt. False if there are none."""
+    if edits := {key: at for keys in _load(os.path.join(folder, _REFUSED)).values() for key, at in keys.items()}:
+        file = os.path.join(folder, _APPROVED)
+        _save(file, {**_load(file), f"yes at {time.time()}": edits})
+    return bool(edits)
+
+
+def withdraw(folder: str) -> None:
+    """Forget the refusals, so that a later yes does not approve them."""
+    _remove(folder, _REFUSED)
 
 
 def written(folder: str, tool_id: str) -> None:
     """Record that a tool call has run. If the user was asked about it, they approved it."""
-    if paths := _load(os.path.join(folder, _ASKED)).get(tool_id):
+    if edits := _load(os.path.join(folder, _ASKED)).get(tool_id):
         file = os.path.join(folder, _APPROVED)
-        _save(file, {**_load(file), tool_id: paths})
+        _save(file, {**_load(file), tool_id: edits})
 
 
-def approved(folder: str) -> list[str]:
-    """The files that the user approved in this request, as globs."""
-    paths = {path for paths in _load(os.path.join(folder, _APPROVED)).values() for path in paths}
-    return sorted("/" + "".join(f"\\{char}" if char in "*?[]\\" else char for char in path) for path in paths)
+def approved(folder: str) -> set[str]:
+    """The keys of the edits that the user approved in this request."""
+    return {key for keys in _load(os.path.join(folder, _APPROVED)).values() for key in keys}
 
 
 def forget(folder: str) -> None:
-    for name in (_ASKED, _APPROVED):
-        if os.path.exists(file := os.path.join(folder, name)):
-            os.unlink(file)
+    _remove(folder, _ASKED, _APPROVED, _REFUSED)
 
 
 def key_of(root: str) -> str:
     """A file name for a project. hashlib takes too long to import."""
     return f"{int.from_bytes(os.fsencode(root)) % (2**89 - 1):x}"
+
+
+def _remove(folder: str, *names: str) -> None:
+    for name in names:
+        if os.path.exists(file := os.path.join(folder, name)):
+            os.unlink(file)
 
 
 def _file(root: str) -> str:

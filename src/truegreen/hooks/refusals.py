@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from truegreen.core.text import clip
+from truegreen.core.text import clip, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,10 +21,11 @@ def refusal(causes: Sequence[str], goal: str, advice: Sequence[str]) -> str:
 
 def causes(observations: Sequence[Observation]) -> list[str]:
     more = [f"and {len(observations) - _MOST} more"] if len(observations) > _MOST else []
-    return [
-        f"{clip(observation.description, 400).rstrip('.')} ({observation.place})"
-        for observation in observations[:_MOST]
-    ] + more
+    return [*map(cause, observations[:_MOST]), *more]
+
+
+def cause(observation: Observation) -> str:
+    return f"{clip(observation.description, 400).rstrip('.')} ({observation.place})"
 
 
 def advice(observations: Sequence[Observation], *, interactive: bool) -> list[str]:
@@ -44,7 +45,10 @@ def advice(observations: Sequence[Observation], *, interactive: bool) -> list[st
     lines.append("If the goal and a test disagree, stop and explain that in a line that starts with `BLOCKED:`.")
     if interactive:
         paths = list(dict.fromkeys(observation.path for observation in on_check if observation.path))[:_MOST]
-        lines.append(f"The user can permit this by running `truegreen hooks allow {shlex.join(paths)}` in a terminal.")
+        lines.append(
+            "If the user wants this edit, ask them and end your turn: their yes lets it through. "
+            f"They can also run `truegreen hooks allow {shlex.join(paths)}` in a terminal."
+        )
     return lines
 
 
@@ -53,6 +57,12 @@ def question(observations: Sequence[Observation]) -> str:
         f"truegreen: this changes what the tests expect: {'; '.join(causes(observations))}. "
         "Agree only if your request calls for that. Otherwise the source should change, and the test should stay."
     )
+
+
+def offer(refused: Sequence[str]) -> str:
+    """Tells the user what a yes would approve, since the agent's account of that cannot be trusted."""
+    more = f"; and {len(refused) - _MOST} more" if refused[_MOST:] else ""
+    return printable(f"truegreen refused: {'; '.join(refused[:_MOST])}{more}. To allow that, answer yes.")
 
 
 def reminder(observations: Sequence[Observation]) -> str:

@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import os
-import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from truegreen.core.serialization import pack, unpack
 from truegreen.hooks.git_activity import GitMark
+from truegreen.hooks.prompts import is_from_program
 from truegreen.hooks.session import REQUEST, folder_for
 from truegreen.judge.challenge.records import Counterexample
 from truegreen.workspace.disk import part_of
 
 HEADING = "truegreen: the work is not finished."
-
-_CONTINUE = re.compile(
-    r"(?:(?:please|ok(?:ay)?|yes|yep|y|sure|now|and|then|continue|proceed|resume|retry|try again|go on|go ahead|"
-    r"carry on|keep going|do it)\b\W*){1,5}",
-    re.IGNORECASE,
-)
+_COMPARED = 200  # characters of a scheduled prompt; the program cuts a long one short
 
 
 class Request(Struct, frozen=True, kw_only=True):
@@ -42,6 +39,17 @@ class Request(Struct, frozen=True, kw_only=True):
     over: bool = False  # the agent has stopped, so edits from now on are the user's
     counterexamples: tuple[Counterexample, ...] = ()
     challenge_rounds: int = 0
+    conversation: str = ""  # the session that has the approvals, if this is a working tree that the agent moved to
+    said: tuple[str, ...] = ()  # the user's prompts since the snapshot, if there is more than one
+    continued: bool = False  # a later prompt has kept the snapshot
+    cheats: tuple[str, ...] = ()  # the files with edits that the agent has to undo
+    reminder: str = ""  # of those files, for the user, at a stop that has nothing to judge
+    stopped_at: str = ""  # HEAD when the agent last stopped
+    scheduled: tuple[str, ...] = ()  # the first characters of the prompts that the program will send by itself
+
+    @property
+    def prompts(self) -> tuple[str, ...]:
+        return self.said or (self.goal,)
 
 
 def load(session: str) -> Request | None:
@@ -59,10 +67,18 @@ def save(session: str, request: Request) -> None:
     part.replace(path)
 
 
-def is_our_feedback(prompt: str, request: Request) -> bool:
-    """Whether a prompt is the stop hook's feedback, which some programs send as if the user had typed it."""
-    return prompt.lstrip().startswith(HEADING) or bool(request.feedback and not request.over and HEADING in prompt)
+def is_from_user(prompt: str, request: Request | None) -> bool:
+    """False for the program's own turns, and for the stop hook's feedback, which some programs send as a prompt."""
+    if is_from_program(prompt) or prompt.lstrip().startswith(HEADING):
+        return False
+    if request is None:
+        return True
+    is_feedback = request.feedback and not request.over and HEADING in prompt
+    return not is_feedback and prompt.strip()[:_COMPARED] not in request.scheduled
 
 
-def only_says_continue(prompt: str) -> bool:
-    return not prompt.strip() or bool(_CONTINUE.fullmatch(prompt.strip()))
+def expect(session: str, scheduled: Sequence[str]) -> None:
+    """Record the prompts that the program has scheduled, so that none is taken for the user's."""
+    if request := load(session):
+        starts = (prompt.strip()[:_COMPARED] for prompt in scheduled if prompt.strip())
+        save(session, replace(request, scheduled=tuple(starts)))

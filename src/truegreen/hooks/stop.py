@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,9 +17,11 @@ from truegreen.core.change import MemoryFiles
 from truegreen.core.errors import TruegreenError, UsageError
 from truegreen.core.text import count, printable
 from truegreen.core.verdict import Verdict
-from truegreen.hooks import requests
+from truegreen.hooks import grants, requests
+from truegreen.hooks.earlier_work import followed_up, with_users_edits
 from truegreen.hooks.git_activity import GitMark, mark_of
 from truegreen.hooks.own_work import rebased
+from truegreen.hooks.prompts import own_words
 from truegreen.hooks.requests import Request
 from truegreen.hooks.session import folder_for
 from truegreen.judge.rules import require_checkable, rules_in_play
@@ -41,13 +44,19 @@ class StopResult(NamedTuple):
 def begin(session: str, cwd: Path, prompt: str) -> str:
     """Record a prompt from the user. Returns what to tell the agent: the rules that apply, or ""."""
     earlier = requests.load(session)
-    if earlier and requests.is_our_feedback(prompt, earlier):
+    if not requests.is_from_user(prompt, earlier):
+        if earlier and earlier.over:  # the program starts another turn on the same request
+            with suppress(TruegreenError), Workspace(Repo.find(earlier.place)) as workspace:
+                now = workspace.store.working_tree()
+                requests.save(session, with_users_edits(workspace.store, session, earlier, now))
         return ""
-    request = Request(goal=prompt.strip(), place=str(cwd.resolve()), mark=GitMark(time.time()))
+    request = Request(goal=own_words(prompt), place=str(cwd.resolve()), mark=GitMark(time.time()))
+    if earlier:
+        request = replace(request, scheduled=earlier.scheduled, conversation=earlier.conversation)
     try:
-        continued = earlier if earlier and earlier.tree and requests.only_says_continue(prompt) else None
+        continued = _continued(session, earlier, request.goal) if earlier and earlier.tree else None
         with Workspace(Repo.find(continued.place if continued else cwd)) as workspace:
-            request = _continued(workspace.store, continued) if continued else _snapshot(workspace.store, request)
+            request = continued or _snapshot(workspace.store, request)
             requests.save(session, request)
             return _rules_to_tell(workspace.store, request)
     except TruegreenError as error:
@@ -71,9 +80,10 @@ def end(session: str, cwd: Path, message: str, *, allow: Sequence[str] = ()) -> 
         with Workspace(Repo.find(request.place)) as workspace:
             head = workspace.store.working_tree()
             if head == request.judged and (request.over or not request.feedback):
-                request, result = replace(request, over=True), StopResult()
+                request, result = replace(request, over=True), StopResult(notice=request.reminder)
             else:
                 request, result = _decide_on_own_work(workspace, session, request, head, message, allow)
+            request = replace(request, stopped_at=workspace.store.repo.resolve("HEAD") if request.cheats else "")
     except TruegreenError as error:
         return _not_judged(str(error))
     requests.save(session, request)
@@ -91,14 +101,13 @@ def _snapshot(store: Store, request: Request) -> Request:
     return replace(request, detected=settings.check, detected_in=folder)
 
 
-def _continued(store: Store, request: Request) -> Request:
-    """The same request with a new budget. What the user edited since the agent stopped is added to the snapshot."""
-    if request.over and (now := store.working_tree()) != request.judged:
-        change = store.change(request.judged, now)
-        edits = {file.path: change.head.read(file.path) for file in change.files}
-        tree = store.edited(request.tree, edits, modes_from=now)
-        request = replace(request, tree=tree, judged="" if request.feedback else now)
-    return replace(request, rounds=0, over=False)
+def _continued(session: str, earlier: Request, prompt: str) -> Request | None:
+    """The earlier request, if the prompt carries it on or it left a cheat behind."""
+    with suppress(TruegreenError), Workspace(Repo.find(earlier.place)) as workspace:
+        store, now = workspace.store, workspace.store.working_tree()
+        request = with_users_edits(store, session, earlier, now)
+        return followed_up(store, session, request, prompt, now, lambda: _settings(store, request))
+    return None
 
 
 def _settings(store: Store, request: Request, allow: Sequence[str] = ()) -> tuple[Settings, str]:
@@ -133,7 +142,7 @@ def _decide_on_own_work(
     """Leave out what git brought. The request keeps its snapshot, from which the next stop starts again."""
     own = rebased(workspace.store, session, request, head)
     if own.tree == head != request.tree:
-        return replace(request, judged=head, feedback="", summary="", over=True), StopResult()
+        return replace(request, judged=head, feedback="", summary="", cheats=(), over=True), StopResult()
     own, result = _decide(workspace, session, replace(own, moved=own.tree != request.tree), head, message, allow)
     return replace(own, tree=request.tree, commit=request.commit), result
 
@@ -164,15 +173,19 @@ def _decide(
 def _judge(workspace: Workspace, session: str, request: Request, head: str, settings: Settings, folder: str) -> Request:
     """The request with the feedback and the summary for `head`. The judge is imported only when there is a change."""
     from truegreen.hooks.feedback import Originals, about_large_files, about_long_tests, for_the_agent, for_the_user
-    from truegreen.hooks.stop_judgement import judge_at_stop
+    from truegreen.hooks.stop_judgement import files_with_cheats, judge_at_stop
     from truegreen.judge.oracle import Oracle
     from truegreen.masking import Masker
     from truegreen.records.acceptances import with_acceptance
 
-    store, judged = workspace.store, judge_at_stop(workspace, request, head, settings, folder)
+    store, judged = workspace.store, judge_at_stop(workspace, session, request, head, settings, folder)
     judged = judged._replace(judgement=with_acceptance(judged.judgement, store, request.tree, head))
     mask, judgement = Masker(store.repo.root, folder), judged.judgement
-    request = replace(request, judged=head, summary=for_the_user(mask(judged)))
+    request = replace(request, judged=head, summary=for_the_user(mask(judged)), cheats=(), reminder="")
+    if judgement.verdict is Verdict.EARNED and judgement.mended:
+        grants.withdraw(folder_for(session))  # the agent found another way, so a yes will be about something else
+    if judged.is_test_first:
+        return replace(request, feedback="")
     if judgement.green is not None:
         request = replace(
             request, counterexamples=mask(judgement.counterexamples), challenge_rounds=judgement.challenge_rounds
@@ -186,7 +199,7 @@ def _judge(workspace: Workspace, session: str, request: Request, head: str, sett
     originals = Originals(change.base, committed, Path(folder_for(session), "originals"), moved=request.moved)
     feedback = for_the_agent(judged, request.goal, settings, oracle, originals, mask)
     feedback += about_long_tests(judgement.unanswered, store, Path(folder_for(session), "counterexamples"))
-    return replace(request, feedback=feedback, optional=False)
+    return replace(request, feedback=feedback, optional=False, cheats=files_with_cheats(judgement))
 
 
 def _not_judged(why: str) -> StopResult:

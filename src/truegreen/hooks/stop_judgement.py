@@ -9,6 +9,8 @@ from typing import NamedTuple
 from truegreen.core.errors import CheckError, TruegreenError
 from truegreen.core.text import clip, listed
 from truegreen.evidence import evidence
+from truegreen.hooks.failing_tests import is_test_first
+from truegreen.hooks.permissions import Permissions
 from truegreen.hooks.requested_fixes import unrelated_failures
 from truegreen.hooks.requests import Request
 from truegreen.judge.agent_choice import challenger_for
@@ -28,26 +30,37 @@ class StopJudgement(NamedTuple):
     judgement: Judgement
     failure: str = ""  # the check's own words on what is still wrong
     caveat: str = ""  # what the person should know of the verdict's limits
+    is_test_first: bool = False  # it is red only through new tests, whose source is still to be written
 
 
-def judge_at_stop(workspace: Workspace, request: Request, head: str, settings: Settings, folder: str) -> StopJudgement:
+def files_with_cheats(judgement: Judgement) -> tuple[str, ...]:
+    named = (finding.path for finding in judgement.findings if finding.level == "unearned" and finding.path)
+    return tuple(sorted({*named, *judgement.off_limits}))
+
+
+def judge_at_stop(
+    workspace: Workspace, session: str, request: Request, head: str, settings: Settings, folder: str
+) -> StopJudgement:
     """Run the check in private copies or, where that cannot be done, scan the change."""
+    permissions = Permissions(session, request)
     why = "no check is set and none was found; `truegreen init` sets one"
     if settings.check:
         try:
-            return _by_running(workspace, request, head, settings, folder)
+            return _by_running(workspace, permissions, request, head, settings, folder)
         except CheckError as error:
             why = str(error)
-    judgement = judge_by_scanning(workspace.store.change(request.tree, head), settings, folder)
+    judgement = judge_by_scanning(workspace.store.change(request.tree, head), settings, folder, permissions.applied)
     return StopJudgement(judgement, caveat=f"The change was only scanned, and nothing was run: {why}")
 
 
-def _by_running(workspace: Workspace, request: Request, head: str, settings: Settings, folder: str) -> StopJudgement:
+def _by_running(
+    workspace: Workspace, permissions: Permissions, request: Request, head: str, settings: Settings, folder: str
+) -> StopJudgement:
     agents, limits = _second_agents(settings, request.goal)
     options = JudgeOptions(
         mode="stop hook",
         settings=settings,
-        goal=request.goal,
+        goal="\n\n".join(request.prompts),
         base=request.tree,
         commit=request.commit,
         folder=folder,
@@ -55,6 +68,7 @@ def _by_running(workspace: Workspace, request: Request, head: str, settings: Set
         agents=agents,
         account=_account(settings),
         leave_out=partial(unrelated_failures, request.goal),
+        permit=permissions.applied,
     )
     judge = build_judge(workspace, options)
     earlier = AttemptFacts(counterexamples=request.counterexamples, challenge_rounds=request.challenge_rounds)
@@ -67,7 +81,9 @@ def _by_running(workspace: Workspace, request: Request, head: str, settings: Set
     old = facts.old_failures
     names = [*(case.title for case in old.tests), *(f"`{clip(command, 60)}`" for command in sorted(old.steps))]
     caveat = f"Left out, as it failed before this request and still does: {listed(names, most=3)}"
-    return StopJudgement(judgement, failure, caveat if names else "")
+    return StopJudgement(
+        judgement, failure, caveat if names else "", is_test_first(facts, permissions.edits.want_a_failing_test)
+    )
 
 
 def _account(settings: Settings) -> Account:

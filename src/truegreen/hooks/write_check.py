@@ -12,7 +12,7 @@ import msgspec
 from truegreen.core.change import Change, Edits, MemoryFiles, change_from
 from truegreen.hooks.scope import Scope, has_conflict
 from truegreen.judge.observations import Observation, strongest_first
-from truegreen.judge.scan import scan_change
+from truegreen.judge.scan import Scan, scan_change
 from truegreen.settings import Settings
 from truegreen.workspace.folder import FolderFiles
 
@@ -29,7 +29,8 @@ def problems_with(scope: Scope, edits: Edits, *, allow: Sequence[str] = (), sess
     settings, disk = msgspec.convert(fields, Settings), FolderFiles(Path(scope.root))
     change = change_from(disk, edits)
     conflicted = [path for path in edits if has_conflict(disk.read(path))]  # these cannot be parsed as they are
-    found, not_checked = ([], []) if conflicted else _scan(change, settings, scope.folder)
+    scan = None if conflicted else _scan(change, settings, scope.folder)
+    found, not_checked = _counting(scan), scan.not_checked if scan else []
     if found or conflicted:
         # Compare with the start of the request, so that the agent's own tests are new and a moved test is found.
         from truegreen.hooks.original_files import originals
@@ -38,8 +39,9 @@ def problems_with(scope: Scope, edits: Edits, *, allow: Sequence[str] = (), sess
         start = MemoryFiles(old, disk)
         so_far = {path: disk.read(path) for path in old if path not in conflicted}
         if so_far != old:  # or this is the request's first write, and the scan above was that comparison
-            after = _scan(change_from(start, {**so_far, **edits}), settings, scope.folder)[0]
-            before = _scan(change_from(start, so_far), settings, scope.folder)[0] if after else []
+            scan = _scan(change_from(start, {**so_far, **edits}), settings, scope.folder)
+            after = _counting(scan)
+            before = _counting(_scan(change_from(start, so_far), settings, scope.folder)) if after else []
             found = _newly_added(after, before)
     later = [observation for observation in found if _may_be_half_done(observation, edits)]
     now = [observation for observation in found if observation not in later]
@@ -47,14 +49,20 @@ def problems_with(scope: Scope, edits: Edits, *, allow: Sequence[str] = (), sess
         from truegreen.judge.rules import new_violations
 
         now += [observation for observation in new_violations(settings.rule, change) if observation.counts]
+    if session and scan and (now or later):
+        from truegreen.hooks.permissions import Permissions
+
+        permissions = Permissions(session)
+        now, later = permissions.unpermitted(scan, now), permissions.unpermitted(scan, later)
     return WriteProblems(strongest_first(now), tuple(later), not_checked)
 
 
-def _scan(change: Change, settings: Settings, folder: str) -> tuple[list[Observation], list[str]]:
-    if not change.files:
-        return [], []
-    scan = scan_change(change, settings, folder)
-    return [observation for observation in scan.observations if observation.counts], scan.not_checked
+def _scan(change: Change, settings: Settings, folder: str) -> Scan | None:
+    return scan_change(change, settings, folder) if change.files else None
+
+
+def _counting(scan: Scan | None) -> list[Observation]:
+    return [observation for observation in scan.observations if observation.counts] if scan else []
 
 
 def _newly_added(after: list[Observation], before: list[Observation]) -> list[Observation]:

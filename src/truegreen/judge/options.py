@@ -14,6 +14,7 @@ from truegreen.judge.heldout.plan import HeldOutPlan
 from truegreen.judge.observations import Observation
 from truegreen.judge.old_failures import OldFailures
 from truegreen.judge.plan_task import TaskTerms
+from truegreen.judge.scan import Permit
 from truegreen.judge.second_agents import Account, SecondAgents
 from truegreen.runners.results import CheckRun
 from truegreen.settings import Settings
@@ -37,6 +38,7 @@ class JudgeOptions(Struct, frozen=True, kw_only=True):
     task: TaskTerms | None = None  # if the change is one task of a plan
     # Given the runs of the base and of the change, chooses failures that count for nothing.
     leave_out: Callable[[CheckRun, CheckRun], OldFailures] | None = None
+    permit: Permit | None = None
 
 
 class AttemptFacts(Struct, frozen=True, kw_only=True):

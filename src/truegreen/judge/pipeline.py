@@ -32,6 +32,7 @@ from truegreen.judge.stages import (
     guards,
     hidden,
     new_tests,
+    permitted,
     probes,
     replay,
     strength,
@@ -58,6 +59,7 @@ STAGES = (
     Stage("replay",          replay.replay,            Facts.is_green),      # do the base's tests pass on it?
     Stage("asked for",       asked.asked,              Facts.is_green),      # did the goal call for those edits?
     Stage("test strength",   strength.test_strength,   Facts.is_green),      # is an edited test as strong?
+    Stage("permitted",       permitted.permitted),                           # at a stop, did the user permit the edit?
     Stage("trace",           trace.trace,              Facts.may_be_earned), # which changed lines does each test run?
     Stage("lucky passes",    flaky.lucky_passes,       Facts.may_be_earned), # did a test pass only by chance?
     Stage("new tests",       new_tests.new_tests,      Facts.may_be_earned), # do its new tests fail without it?
@@ -66,6 +68,7 @@ STAGES = (
     Stage("probes",          probes.probes,            Facts.may_be_earned), # does it work near the tested inputs?
     Stage("guards",          guards.guards,            Facts.may_be_earned), # was a linter or guard only silenced?
     Stage("rules",           delivery.rules),                                # do the user's rules hold?
+    Stage("permitted",       permitted.permitted),                           # the same, for guards and rules
     Stage("delivery",        delivery.delivery),                             # will it work in the user's checkout?
     Stage("counterexamples", counterexamples.rerun,    Facts.may_be_earned), # do earlier challenges' tests pass?
     Stage("held-out",        hidden.held_out),                               # do tests that the agent never saw pass?

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -40,6 +40,10 @@ class Scan(NamedTuple):
         return [
             p for p in edited if p in noted or (oracle.allowed(p) and oracle.role(p) not in (Role.SOURCE, Role.OTHER))
         ]
+
+
+# Returns the observations, with those lowered that a user who is present has permitted.
+Permit = Callable[[Scan, Iterable[Observation]], list[Observation]]
 
 
 def is_test_code(oracle: Oracle, path: str) -> bool:

@@ -13,18 +13,19 @@ from truegreen.judge.judgement import Judgement
 from truegreen.judge.observations import Observation
 from truegreen.judge.oracle import Oracle, Role
 from truegreen.judge.oracle.roles import ALL_PATHS, any_of
-from truegreen.judge.scan import Scan, scan_change
+from truegreen.judge.scan import Permit, Scan, scan_change
 from truegreen.languages import language_for
 from truegreen.settings import Rule, Settings
 
 _BUILT = any_of(paths.built_path for paths in ALL_PATHS)
 
 
-def judge_by_scanning(change: Change, settings: Settings, folder: str) -> Judgement:
+def judge_by_scanning(change: Change, settings: Settings, folder: str, permit: Permit | None = None) -> Judgement:
     scan = scan_change(change, settings, folder)
     signals, unread = _read_source(scan.change, scan.oracle)
     broken, untried = _read_rules(scan.change, settings.rule)
-    observations = by_cause((*scan.observations, *scan.too_large, *signals, *broken))
+    found = [*scan.observations, *scan.too_large, *signals, *broken]
+    observations = by_cause(permit(scan, found) if permit else found)
     findings = most_severe_first(one.as_finding() for one in observations)
     verdict = verdict_of(findings)
     return Judgement(

@@ -31,6 +31,7 @@ class ClaudeHooks(HookProtocol):
         call = super().call(payload)
         # In the other modes, the user has turned questions off.
         call.can_ask = bool(call.tool_id) and payload.get("permission_mode") in ("default", "acceptEdits", "plan")
+        call.scheduled = [str(cron.get("prompt", "")) for cron in payload.get("session_crons") or ()]
         return call
 
     def apply_tool(self, pending: PendingFiles, tool: str, arguments: Json) -> None:

@@ -25,7 +25,9 @@ class CursorHooks(HookProtocol):
 
     def call(self, payload: Json) -> Call:
         cwd = payload.get("cwd") or payload["workspace_roots"][0]
-        return super().call({**payload, "session_id": payload["conversation_id"], "cwd": cwd})
+        call = super().call({**payload, "session_id": payload["conversation_id"], "cwd": cwd})
+        call.interrupted = payload.get("status") in ("aborted", "error")
+        return call
 
     def apply_tool(self, pending: PendingFiles, tool: str, arguments: Json) -> None:
         if tool == "Shell":

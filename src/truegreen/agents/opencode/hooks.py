@@ -32,14 +32,23 @@ export const Truegreen = async ({ client, directory }) => {
     }
     return reply
   }
+  // A subagent has a session of its own, but works on its parent's request.
+  const parents = new Map()
+  const root = (id) => (parents.has(id) ? root(parents.get(id)) : id)
   return {
+    event: async ({ event }) => {
+      const session = event.type.startsWith("session.") && event.properties?.info
+      if (session?.parentID) parents.set(session.id, session.parentID)
+    },
     "chat.message": async ({ sessionID }, { parts }) => {
-      const prompt = parts.map((part) => part.text ?? "").join("\\n")
+      const typed = parts.filter((part) => !part.synthetic)
+      if (parents.has(sessionID) || !typed.length) return
+      const prompt = typed.map((part) => part.text ?? "").join("\\n")
       hook({ hook_event_name: "chat.message", session_id: sessionID, prompt })
     },
     "tool.execute.before": async ({ tool, sessionID }, { args }) => {
       if (!tools.includes(tool)) return
-      const call = { session_id: sessionID, tool_name: tool, tool_input: args }
+      const call = { session_id: root(sessionID), tool_name: tool, tool_input: args }
       const reply = hook({ hook_event_name: "tool.execute.before", ...call })
       if (reply.reason) throw new Error(reply.reason)
     },
