@@ -32,6 +32,8 @@ def follow(session: str, own_session: str, root: str, folder: str, home: str | N
         same = home is not None and Repo.find(home).common_dir == repo.common_dir
         place = Path(root, Path(request.place).relative_to(home) if home and same else "")
         stop.begin(own_session, place if place.is_dir() else Path(root), request.goal)
+        if own := requests.load(own_session):
+            requests.save(own_session, replace(own, conversation=session, said=own.said or request.said))
         if linked and (repo.git_dir / "commondir").stat().st_mtime >= request.mark.at:
             _go_back_to_creation(own_session, repo, request.mark)
     except (TruegreenError, OSError):
