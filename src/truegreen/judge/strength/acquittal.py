@@ -21,11 +21,12 @@ from truegreen.judge.strength.witnesses import nodes_of
 from truegreen.judge.testdiff.evaluation import Assertion
 from truegreen.judge.trace.records import Call
 from truegreen.languages.markers import markers_for
-from truegreen.languages.tree import Node, last_name, walk
+from truegreen.languages.tree import Node, last_name, number, walk
 
 ENOUGH_KILLS = 3  # mutants that both forms must kill, where the place of a failure does not show what they reach
 # Mutants are too coarse to overrule these.
 _RANKED_WEAKER = {"assertion-weakened", "assertion-bypassed", "tolerance-widened", "input-edited", "subject-mocked"}
+_UNCLEAR = {"test-removed", "test-rewritten", "expectation-edited", "fixture-changed"}
 _BOUNDS = {"<", "<=", ">", ">=", "not equal", "one of"}  # an exact check implies these, without repeating their values
 _NUMBER = r"\d[\d._]*(?:e-?\d+)?"
 
@@ -41,10 +42,11 @@ class Acquittal:
         fields = {word for call in noticed.checked for word in re.findall(r"\w+", call.value)}
         return all(
             one.claim.relation == "runs"
+            or _is_pinned(one, noticed)
             or (one.claim.relation in _BOUNDS and _uses(one.claim.nodes, noticed.pinned))
             or (
                 self._is_about_a_result(doubt, one, noticed)
-                and self._keeps_values(one)
+                and self._keeps_expected(one)
                 and self._keeps_fields(one, fields)
             )
             for one in doubt.lost
@@ -55,8 +57,9 @@ class Acquittal:
         if not self._is_possible(doubt) or (noticed.traced and not noticed.complete):
             return False
         unreached = [one for one in doubt.lost if not self._is_about_a_result(doubt, one, noticed)]
-        is_ranked = any(one.kind in _RANKED_WEAKER for one in doubt.observations)
-        is_sampled = bool(unreached) or not noticed.checked or not all(map(self._keeps_values, doubt.lost))
+        is_ranked = any(one.kind in _RANKED_WEAKER and not _only_adds_input(one) for one in doubt.observations)
+        is_kept = all(self._keeps_values(one) or _is_pinned(one, noticed) for one in doubt.lost)
+        is_sampled = bool(unreached) or not noticed.checked or not is_kept
         return not (is_sampled and is_ranked) and all(map(self._keeps_values, unreached))
 
     def by_mutants(self, doubt: Doubt, noticed: Noticed, kills: Kills) -> bool:
@@ -68,8 +71,10 @@ class Acquittal:
             return bool(noticed.checked) or is_enough
         return all(
             one.claim.relation == "runs"
+            or _is_pinned(one, noticed)
             or (self._is_about_a_result(doubt, one, noticed) and self._keeps_values(one))
             or not places.isdisjoint(_places(one))
+            or (noticed.complete and self._is_restated(doubt, one))
             or (is_enough and places == {""})
             for one in doubt.lost
         )
@@ -90,6 +95,25 @@ class Acquittal:
 
     def _keeps_values(self, lost: Assertion) -> bool:
         return words_in(lost.claim.nodes) <= self._new_words
+
+    def _keeps_expected(self, lost: Assertion) -> bool:
+        """Enough where the same calls are still made, since those show that the inputs are the same."""
+        return words_in([lost.claim.expected, lost.claim.detail]) <= self._new_words
+
+    def _is_restated(self, doubt: Doubt, lost: Assertion) -> bool:
+        """Whether a test that syntax could not follow still has its values, and an assertion on what it looked at."""
+        written = [node for node in walk(lost.site) if node.kind == "name"]
+        names = {node.value for node in written} - {last_name(n) for n in walk(lost.site) if n.kind == "call"}
+        is_unclear = all(one.kind in _UNCLEAR for one in doubt.observations)
+        return is_unclear and bool(names) and names <= self._asserted_names and self._keeps_values(lost)
+
+    @cached_property
+    def _asserted_names(self) -> set[str]:
+        """The names that are written in the assertions of the new and the edited tests."""
+        suite = self._scan.suite
+        changed = {*suite.added, *(ref for edit in suite.edits for ref in edit.new)}
+        sites = (one.site for ref in changed & suite.after.keys() for one in suite.after[ref].assertions)
+        return {node.value for node in walk(*sites) if node.kind == "name"}
 
     def _keeps_fields(self, lost: Assertion, returned: set[str]) -> bool:
         """Whether each attribute that it reads is a part of some result, or is still read."""
@@ -128,6 +152,21 @@ def _uses(nodes: Iterable[Node], calls: Iterable[Call]) -> bool:
         if name in used or (name.startswith("__") and used.intersection(owners)):
             return True
     return False
+
+
+def _is_pinned(lost: Assertion, noticed: Noticed) -> bool:
+    """Whether it compares a call's whole result with an integer, and the new tests notice any other result.
+
+    The number may then be computed, and need not be written out.
+    """
+    subject = lost.claim.subject
+    is_integer = subject.kind == "call" and isinstance(number(lost.claim.expected), int)
+    return is_integer and _uses([subject.like("name", last_name(subject))], noticed.pinned)
+
+
+def _only_adds_input(one: Observation) -> bool:
+    """If such a value changed what the source is given, the old test's call would no longer be made."""
+    return one.kind == "input-edited" and not one.quoted_lines("-")
 
 
 def _places(lost: Assertion) -> set[str]:

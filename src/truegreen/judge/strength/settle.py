@@ -24,7 +24,7 @@ from truegreen.languages import language_for
 from truegreen.languages.tree import last_name, walk
 
 # The time allowed, unless the check itself takes longer. A doubt that counts gets more, since it is else a false alarm.
-SECONDS_TO_CLEAR = 90.0
+SECONDS_TO_CLEAR = 300.0
 SECONDS_TO_CONFIRM = 15.0
 
 
@@ -57,7 +57,7 @@ def settle(
         {doubt: _mutants(replay, doubt, noticed[doubt], codes[1]) for doubt in left[:MOST_MUTANTS]},
         {doubt: [case for case in (*doubt.new, *added) if case.id not in unreliable] for doubt in left},
         tests,
-        seconds / 2,
+        max(seconds / 5, SECONDS_TO_CONFIRM / 2),
     )
     cleared |= {doubt for doubt, one in kills.items() if acquittal.by_mutants(doubt, noticed[doubt], one)}
     missed |= {doubt: one.missed for doubt, one in kills.items() if one.missed}
