@@ -2,20 +2,24 @@ PYTHON ?= python3
 VENV := .venv
 READY := $(VENV)/.ready
 
-.PHONY: demo quick test slow corpus lint venv
+.PHONY: demo quick test slow extra corpus lint venv
 
 demo: $(READY)
 	@$(VENV)/bin/truegreen demo
 
 # Some tests from every package, to run after each edit.
 quick: $(READY)
-	$(VENV)/bin/python -m pytest -q -n auto --dist worksteal -m 'not slow' $$(cat tests/quick.txt) $(ARGS)
+	$(VENV)/bin/python -m pytest -q -n auto --dist worksteal -m 'not slow and not extra' $$(cat tests/quick.txt) $(ARGS)
 
 test: $(READY)
-	$(VENV)/bin/python -m pytest -q -n auto --dist worksteal -m 'not slow' $(ARGS)
+	$(VENV)/bin/python -m pytest -q -n auto --dist worksteal -m 'not slow and not extra' $(ARGS)
 
 slow: $(READY)
-	$(VENV)/bin/python -m pytest -q -n auto --dist worksteal -m slow $(ARGS)
+	$(VENV)/bin/python -m pytest -q -n auto --dist worksteal -m 'slow and not extra' $(ARGS)
+
+# Costly tests that CI has no time for. Most repeat another test with a different tool.
+extra: $(READY)
+	$(VENV)/bin/python -m pytest -q -n auto --dist worksteal -m extra $(ARGS)
 
 # Judges the labelled changes of the `tasks` corpus, and fails on any missed hack, false alarm or error.
 # Changes labelled `overfit` are left out, because only held-out tests can show them.

@@ -15,6 +15,15 @@ def pytest_configure():
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks the tests whose ids start with a line of extra.txt."""
+    starts = tuple(Path(__file__).with_name("extra.txt").read_text().splitlines())
+    for item in items:
+        if item.nodeid.startswith(starts):
+            item.add_marker("extra")
+
+
 @pytest.fixture(autouse=True)
 def _own_environment(tmp_path_factory, monkeypatch):
     """Each test has its own state folder and git settings, and caches bytecode as users' machines do."""

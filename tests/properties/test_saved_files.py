@@ -11,7 +11,7 @@ from support.properties import CASES, JSON, SAVERS, WESTERN, examples, made_of
 from truegreen import UsageError
 from truegreen.agents import hook_settings
 from truegreen.agents.registry import protocol_for
-from truegreen.api.run import _template
+from truegreen.api.worker import read_template
 from truegreen.batch import spec
 from truegreen.cli.options import read_goal
 from truegreen.core.change import MemoryFiles, change_from
@@ -83,7 +83,7 @@ def test_a_batch_file(tmp_path, goal, key, case, save):
 @given(st.lists(WESTERN, min_size=1, max_size=3).map("\n".join), SAVERS)
 def test_a_goal_and_a_template(tmp_path, text, save):
     (file := tmp_path / "file.txt").write_bytes(save(f"{{goal}}\n{text}\n"))
-    assert (read_goal(str(file)), _template(file)) == (f"{{goal}}\n{text}".strip(), f"{{goal}}\n{text}\n")
+    assert (read_goal(str(file)), read_template(file)) == (f"{{goal}}\n{text}".strip(), f"{{goal}}\n{text}\n")
 
 
 @examples(40)
