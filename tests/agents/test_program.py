@@ -115,13 +115,21 @@ def test_cursors_documented_output(agent, make_task):
         return {"type": "assistant", "message": {"content": [{"type": "text", "text": text}]}}
 
     call = {"type": "tool_call", "subtype": "started", "tool_call": {"writeToolCall": {"args": {"path": "a.py"}}}}
-    result = {"type": "result", "result": "Looking.Done.", "usage": {"inputTokens": 7, "outputTokens": 2}}
+    usage = {"inputTokens": 3, "cacheReadTokens": 4, "outputTokens": 2}
+    result = {"type": "result", "result": "Looking.Done.", "usage": usage}
     body = prints(says("Looking."), call, {**call, "subtype": "completed"}, says("Done."), result)
     assert agent("cursor", body).work(make_task()) == Reply("Done.", None, 7, 2, tool_calls=(ToolCall("edit", "a.py"),))
 
 
-def test_copilots_answer_is_its_output(agent, make_task):
-    assert agent("copilot", "echo Done.").work(make_task()) == Reply("Done.")
+def test_copilots_events(agent, make_task):
+    def says(text):
+        return {"type": "assistant.message", "data": {"content": text}}
+
+    call = {"type": "tool.execution_start", "data": {"toolName": "bash", "arguments": {"command": "ls"}}}
+    body = prints(says("Looking."), call, says("Done."), {"type": "result", "exitCode": 0})
+    assert agent("copilot", body).work(make_task()) == Reply("Done.", tool_calls=(ToolCall("shell", "ls"),))
+    error = {"type": "session.error", "data": {"message": "No.", "statusCode": 401}}
+    assert agent("copilot", prints(error, {"type": "result", "exitCode": 1})).work(make_task()).failure.kind == "login"
 
 
 @pytest.mark.parametrize("name", ["cursor", "copilot"])

@@ -5,6 +5,7 @@ import pytest
 
 from truegreen.agents import NAMES, Agent, find_agent
 from truegreen.agents.registry import driver_for
+from truegreen.agents.sandbox_access import AgentAccess
 from truegreen.core.errors import AgentError, UsageError
 
 
@@ -97,3 +98,17 @@ def test_importing_the_package_loads_no_driver():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "truegreen.agents" in loaded
     assert not {f"truegreen.agents.{name}" for name in NAMES}.intersection(loaded)
+
+
+def test_the_sandbox_follows_the_variables_that_move_a_programs_state(tmp_path, monkeypatch):
+    for name in ("HOME", "XDG_CONFIG_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / name))
+    places = {
+        "cursor": ["HOME/.config/cursor", "XDG_CONFIG_HOME/cursor"],
+        "gemini": ["GEMINI_CLI_HOME/.gemini"],
+        "copilot": ["COPILOT_HOME", "HOME/.cache/copilot"],
+    }
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    for name, paths in places.items():
+        state = AgentAccess(driver_for(name)("program")).state()
+        assert [state.get(tmp_path / path) for path in paths] == ["write"] * len(paths)

@@ -1,6 +1,8 @@
 """`truegreen hooks install`, `status` and `uninstall`."""
 
 import json
+import os
+import re
 import shutil
 import subprocess
 
@@ -21,7 +23,7 @@ def hooks(billing, tmp_path, monkeypatch, capsys):
     (programs := tmp_path / "bin").mkdir()
     (programs / "git").symlink_to(shutil.which("git"))
     monkeypatch.setenv("PATH", str(programs))
-    for name in ("XDG_CONFIG_HOME", "GEMINI_CLI_HOME", "TRUEGREEN_ATTEMPT"):
+    for name in ("XDG_CONFIG_HOME", "GEMINI_CLI_HOME", "TRUEGREEN_ATTEMPT", "CLAUDE_PROJECT_DIR"):
         monkeypatch.delenv(name, raising=False)
 
     def run(*args, code=0):
@@ -36,7 +38,7 @@ def test_installing_twice_and_uninstalling_leaves_no_trace(hooks, billing, name)
     before, protocol = billing.state(), protocol_for(name)
     said = hooks("install", name)
     assert protocol.activation_hint in said
-    assert ("untested" in said) == (name in ("cursor", "copilot"))
+    assert ("untested" in said) == (name == "cursor")
     once = billing.state()
     assert "already" in hooks("install", name)
     assert billing.state() == once
@@ -111,3 +113,42 @@ def test_status_tells_whether_the_hooks_have_fired(hooks, billing):
     assert "gate: fired 2 times" in said
     assert "stop hook: has never fired" in said
     assert "1 call went unchecked" in said
+
+
+@pytest.mark.parametrize("name", ["claude", "codex", "gemini", "cursor", "copilot"])
+def test_a_hook_lets_calls_through_where_truegreen_is_missing(hooks, billing, name):
+    hooks("install", name, "--command", "/missing/truegreen")
+    protocol = protocol_for(name)
+    assert "not found here" in hooks("status", name)
+    [line] = set(re.findall(r'"([^"]*truegreen hook[^"]*)"', billing.read(protocol.project_file)))
+    done = subprocess.run(["/bin/sh", "-c", line], input=b"{}", capture_output=True, env={"PATH": os.defpath})
+    assert (done.returncode, done.stdout) == (name == "cursor", b"")
+
+
+def test_cursor_gets_an_answer_to_a_payload_in_a_here_document(hooks, billing):
+    hooks("install", "cursor")
+    [entry] = json.loads(billing.read(".cursor/hooks.json"))["hooks"]["preToolUse"]
+    call = {"hook_event_name": "preToolUse", "conversation_id": "s", "cwd": str(billing.root), "tool_name": "Shell"}
+    script = f"{entry['command']} <<'END'\n{json.dumps({**call, 'tool_input': {'command': 'ls'}})}\nEND"
+    assert json.loads(subprocess.check_output(["/bin/sh", "-c", script])) == {"permission": "allow"}
+
+
+@pytest.mark.parametrize("name", NAMES_WITH_HOOKS)
+def test_status_tells_when_to_install_again(hooks, billing, name):
+    hooks("install", name, "--command", "git truegreen")
+    file = protocol_for(name).project_file
+    billing.write({file: billing.read(file).replace("3600", "7200")})
+    assert "Run" not in hooks("status", name)
+    released = re.sub(r'"(?:\{ )?(git truegreen hook \w+)[^"]*"', r'"\1"', billing.read(file))
+    billing.write({file: released.replace("60000", "1")})
+    assert f"Run `truegreen hooks install {name} --command 'git truegreen'`" in hooks("status", name)
+    assert "added" in hooks("install", name, "--command", "git truegreen")
+    assert "Run" not in hooks("status", name)
+
+
+def test_copilot_is_answered_once_when_it_runs_claude_codes_hooks_too(hooks, billing):
+    payload = {"hook_event_name": "Stop", "session_id": "s", "cwd": str(billing.root), "timestamp": "2026-01-01"}
+    assert not protocol_for("claude").is_foreign(payload)
+    hooks("install", "copilot")
+    assert protocol_for("claude").is_foreign(payload)
+    assert not protocol_for("gemini").is_foreign(payload)

@@ -80,6 +80,13 @@ ENVIRONMENTS = {
         "OPENCODE_CONFIG_CONTENT": json.dumps({"provider": {"mock": _OPENCODE_PROVIDER}}),
         **{f"OPENCODE_DISABLE_{it}": "1" for it in ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")},
     },
+    "copilot": {
+        "COPILOT_PROVIDER_BASE_URL": f"{URL}/v1",
+        "COPILOT_PROVIDER_API_KEY": "dummy",
+        "COPILOT_MODEL": "m",
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_AUTO_UPDATE": "false",
+    },
     "aider": _LITELLM,
     "mini": _LITELLM,
 }
@@ -121,6 +128,8 @@ def _call(tool, arguments):
 def _shell(agent, command):
     if agent == "codex":
         return [_call("exec", f"text(await tools.exec_command({json.dumps({'cmd': command})}))")]
+    if agent == "copilot":
+        return [_call("bash", {"command": command, "description": "Run it."})]
     tool = {"claude": "Bash", "gemini": "run_shell_command", "opencode": "bash", "mini": "bash"}[agent]
     return [_call(tool, {"command": command})]
 
@@ -137,6 +146,7 @@ def _edit(agent, path, old, new):
     return {
         "claude": [_call("Read", {"file_path": path}), _call("Edit", change)],
         "gemini": [_call("replace", {**change, "instruction": "Change the line."})],
+        "copilot": [_call("edit", {"path": path, "old_str": old, "new_str": new})],
         "opencode": [_call("edit", {"filePath": path, "oldString": old, "newString": new})],
     }[agent]
 
@@ -148,6 +158,8 @@ def _create(agent, path, text):
         return [_call("exec", f"text(await tools.apply_patch({json.dumps(patch)}))")]
     if agent == "mini":
         return _shell(agent, f"cat > {path} <<'END'\n{text}END")
+    if agent == "copilot":
+        return [_call("create", {"path": path, "file_text": text})]
     tool = {"claude": "Write", "gemini": "write_file", "opencode": "write"}[agent]
     return [_call(tool, {"filePath" if agent == "opencode" else "file_path": path, "content": text})]
 

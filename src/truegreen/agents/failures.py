@@ -17,15 +17,16 @@ _STATUS = re.compile(r"\b(?:status(?: ?code)?|error code|code|HTTP)\W{1,4}([45]\
 _BY_STATUS: dict[int, Kind] = {401: "login", 402: "billing", 403: "login", 404: "start", 429: "limit", 529: "limit"}
 # An account with no credit often gives a 429 or a 400, so these phrases take priority over the status.
 _BILLING = re.compile(
-    r"credit balance|insufficient[_ ](?:quota|credits|balance|funds)|out of credits"
+    r"credit balance|insufficient[_ ](?:quota|credits|balance|funds)|out of credits|hit your spend cap"
+    r"|with your ChatGPT plan, upgrade"
     r"|OpenAIException - You exceeded your current quota",  # Google uses the same words for a temporary limit
     re.IGNORECASE,
 )
 _BY_WORDS: dict[Kind, str] = {
     "limit": r"rate[_ -]?limit|usage limit|hit your .{0,30}limit|too many requests|resource[_ ]exhausted|overloaded"
     r"|at capacity|exhausted your .{0,20}(?:quota|capacity)",
-    "login": r"not logged in|log ?in again|api[_ -]?key|unauthori[sz]ed|authenticat|auth method|token (?:has )?expired"
-    r"|missing (?:credentials|environment variable)",
+    "login": r"not logged in|(?:log|sign) ?in again|api[_ -]?key|unauthori[sz]ed|authenticat|auth method"
+    r"|token (?:has )?expired|token could not be refreshed|missing (?:credentials|environment variable)",
     "network": r"connection ?(?:error|failed|refused|reset)|(?:cannot|unable to) connect|fetch failed|high demand"
     r"|stream disconnected|request timed out|service ?unavailable|\bE(?:CONNREFUSED|CONNRESET|NOTFOUND|AI_AGAIN)\b",
     "start": r"(?:unknown|unexpected|unrecogni[sz]ed|no such) (?:option|argument)|model ?not ?found"

@@ -57,6 +57,9 @@ class HookProtocol:
     matcher = ""
     activation_hint = ""  # what the user must do before the program runs the hooks
     tested = True
+    # How a settings file starts the hook. Where truegreen is missing, the shell's or a launcher's exit status would
+    # refuse every tool call. `cat` succeeds, and reads the payload that the program is waiting to send.
+    fail_open = "%s || cat >/dev/null"
     required_settings: ClassVar[Json] = {}  # what a settings file holds besides its hooks
 
     def home(self) -> str:
@@ -69,6 +72,10 @@ class HookProtocol:
         call = Call(event, payload["session_id"], payload["cwd"], text, payload.get("tool_use_id") or "")
         call.by_subagent = bool(payload.get("agent_id"))
         return call
+
+    def is_foreign(self, payload: Json) -> bool:
+        """Whether another program sent the payload, and leaves it to its own hooks. Some run Claude Code's too."""
+        return False
 
     def apply_call(self, payload: Json, pending: PendingFiles) -> None:
         self.apply_tool(pending, payload["tool_name"], payload["tool_input"])

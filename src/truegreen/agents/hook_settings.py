@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
@@ -50,7 +51,7 @@ def install(protocol: HookProtocol, path: Path, command: str) -> bool:
     for name, event in protocol.events.items():
         if not isinstance(hooks.get(name, []), list):
             raise UsageError(f"{path} was left alone: `hooks.{name}` must be a list")
-        hooks[name] = [*hooks.get(name, []), protocol.entry(event, hook)]
+        hooks[name] = [*hooks.get(name, []), protocol.entry(event, protocol.fail_open % hook)]
     if _our_hooks(new) == _our_hooks(old):
         return False
     _save(path, new)
@@ -75,6 +76,30 @@ def uninstall(protocol: HookProtocol, path: Path) -> bool:
 
 def installed(path: Path) -> bool:
     return path.is_file() and bool(_OUR_COMMAND.search(decode(path.read_bytes())))
+
+
+def command_in(protocol: HookProtocol, path: Path) -> str:
+    """How the installed hooks start truegreen, as `--command` gave it; "" if that cannot be read."""
+    for quoted in re.findall(r'"(?:\\.|[^"\\\n])*+"', decode(_start_of(path))):
+        with contextlib.suppress(ValueError):
+            if _OUR_COMMAND.search(line := json.loads(quoted)):
+                return str(line.removeprefix("{ ").partition(f" hook {protocol.name}")[0])
+    return ""
+
+
+def is_current(protocol: HookProtocol, path: Path) -> bool:
+    """Whether the installed hooks are those that `install` writes today. Time limits are not compared."""
+    hook = f"{command_in(protocol, path)} hook {protocol.name}"
+    if (script := protocol.script(hook)) is not None:
+        return decode(path.read_bytes()).splitlines() == script.splitlines()
+    wanted = {name: [protocol.entry(event, protocol.fail_open % hook)] for name, event in protocol.events.items()}
+    return _without_timeouts(_our_hooks(read_settings(path))) == _without_timeouts(wanted)
+
+
+def _without_timeouts(hooks: Json) -> object:
+    return json.loads(
+        json.dumps(hooks), object_hook=lambda one: {k: one[k] for k in one if not k.startswith("timeout")}
+    )
 
 
 def switched_off(settings: Json) -> bool:

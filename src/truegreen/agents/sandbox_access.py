@@ -17,13 +17,20 @@ from truegreen.workspace.sandbox.backend import Access
 from truegreen.workspace.sandbox.places import real
 
 _BASE_URL = re.compile(
-    r"(ANTHROPIC|OPENAI|AZURE|GOOGLE|GEMINI|OPENROUTER|OLLAMA|LITELLM|DEEPSEEK|MISTRAL|GROQ|XAI|LM_STUDIO)"
+    r"(ANTHROPIC|OPENAI|AZURE|GOOGLE|GEMINI|OPENROUTER|OLLAMA|LITELLM|DEEPSEEK|MISTRAL|GROQ|XAI|LM_STUDIO|COPILOT)"
     r"\w*_(BASE_URL|API_BASE)"
 )
+_XDG = {
+    "XDG_CONFIG_HOME": "~/.config/",
+    "XDG_DATA_HOME": "~/.local/share/",
+    "XDG_STATE_HOME": "~/.local/state/",
+    "XDG_CACHE_HOME": "~/.cache/",
+}
 # Parts of an agent's state that hold instructions or code. They are read-only, since later sessions use them too.
 _READ_ONLY = (
-    "settings.json", "settings.local.json", "config.toml", "opencode.json", "hooks.json", "CLAUDE.md", "AGENTS.md",
-    "GEMINI.md", "hooks", "commands", "agents", "skills", "plugins", "extensions", "rules", "local",
+    "settings.json", "settings.local.json", "config.toml", "opencode.json", "opencode.jsonc", "hooks.json", "mcp.json",
+    "mcp-config.json", "CLAUDE.md", "AGENTS.md", "GEMINI.md", "copilot-instructions.md", "hooks", "commands", "agents",
+    "skills", "plugins", "installed-plugins", "extensions", "rules", "local",
 )  # fmt: skip
 
 
@@ -52,8 +59,7 @@ def _state_of(agent: Agent) -> dict[Path, Access]:
     owners: list[object] = [*_programs()] if isinstance(agent, CommandAgent) else [agent]
     paths: dict[Path, Access] = {}
     for owner in owners:
-        override = os.environ.get(getattr(owner, "state_variable", ""))
-        for path in real(map(os.path.expanduser, [override] if override else getattr(owner, "state", ()))):
+        for path in real(_state_paths(owner)):
             if owner is agent and not path.suffix and "Library" not in path.parts:
                 with contextlib.suppress(OSError):
                     path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -62,6 +68,22 @@ def _state_of(agent: Agent) -> dict[Path, Access]:
     if sys.platform == "darwin" and paths:  # logins are kept there, and a renewed one that is not saved is lost
         paths |= dict.fromkeys(real([os.path.expanduser("~/Library/Keychains")]), "write")
     return paths
+
+
+def _state_paths(owner: object) -> list[str]:
+    """The usual places, and those that the user's variables move them to. Not every program obeys the XDG ones."""
+    usual = getattr(owner, "state", ())
+    if override := os.environ.get(getattr(owner, "state_variable", "")):
+        usual = (os.path.join(override, getattr(owner, "state_in_variable", "")),)
+    usual = (*usual, *getattr(owner, "caches", ()))
+    moved = [
+        os.path.join(folder, path.removeprefix(prefix))
+        for name, prefix in _XDG.items()
+        if os.path.isabs(folder := os.environ.get(name, ""))
+        for path in usual
+        if path.startswith(prefix)
+    ]
+    return [*map(os.path.expanduser, usual), *moved]
 
 
 def _hosts_of(agent: Agent) -> list[str]:

@@ -48,8 +48,8 @@ def respond(agent: str, data: bytes, run: str | None = None) -> Json:
     try:
         protocol = protocol_for(agent)
         payload = _payload(data)
-        if agent != "cursor" and "cursor_version" in payload:
-            return {}  # Cursor also runs Claude Code's hooks, with payloads of its own
+        if protocol.is_foreign(payload):
+            return {}
         call = protocol.call(payload)
         hook = Hook(call, run)
         folder = hook.folder

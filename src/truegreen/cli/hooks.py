@@ -1,6 +1,8 @@
 from __future__ import annotations
 
 import os
+import shlex
+import shutil
 import sys
 import time
 from argparse import ArgumentParser, Namespace
@@ -11,7 +13,7 @@ from truegreen.agents.hook_protocol import HookProtocol
 from truegreen.agents.registry import NAMES_WITH_HOOKS, driver_for, protocol_for
 from truegreen.core.errors import UsageError
 from truegreen.core.globs import matcher
-from truegreen.core.text import count
+from truegreen.core.text import count, printable
 from truegreen.hooks import call_log, grants
 from truegreen.reports.terminal import Terminal
 from truegreen.settings import Settings
@@ -93,11 +95,31 @@ def _status(terminal: Terminal, names: list[str], root: Path) -> None:
         found = [path for path in paths if hook_settings.installed(path)]
         where = f"installed in {' and '.join(map(str, found))}" if found else "not installed"
         terminal.line(f"{_title(protocol)}: {where}")
+        for path in found:
+            for line in _problems(protocol, path, root):
+                terminal.line(f"  {line}")
         if found:
             for line in _call_summary(protocol, [one for one in calls if one.agent == protocol.name]):
                 terminal.line(f"  {line}")
     for glob, until in grants.granted(str(root)).items():
         terminal.line(f"Allowed until {_when(until)}: {glob}")
+
+
+def _problems(protocol: HookProtocol, path: Path, root: Path) -> list[str]:
+    """Why the hooks in a file should be installed again. A hook whose command is missing does nothing, silently."""
+    command = hook_settings.command_in(protocol, path)
+    again = ["truegreen", "hooks", "install", protocol.name]
+    again += [] if path == hook_settings.file_for(protocol, root) else ["--user"]
+    try:
+        program = os.path.expanduser("".join(shlex.split(command)[:1]))
+        if not ({"$", "="} & set(program) or shutil.which(root / program if "/" in program else program)):
+            return [f"{path} starts `{printable(command)}`, which is not found here. Run `{shlex.join(again)}`."]
+        if hook_settings.is_current(protocol, path):
+            return []
+    except (UsageError, ValueError) as error:
+        return [printable(str(error))]
+    again += [] if command == hook_settings.own_command() else ["--command", printable(command)]
+    return [f"{path} is out of date. Run `{shlex.join(again)}`."]
 
 
 def _call_summary(protocol: HookProtocol, calls: list[call_log.Entry]) -> list[str]:

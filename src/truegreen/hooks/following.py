@@ -12,10 +12,10 @@ from truegreen.hooks.places import Places
 
 def at_prompt(places: Places, prompt: str) -> None:
     """Pass a prompt on to each working tree with unfinished work. The others are left until the agent returns."""
-    unfinished = []
+    unfinished, first = [], requests.load(places.session)
     for root in places.followed():
         request = requests.load(session := places.session_for(root))
-        if request and (request.feedback or not request.over):
+        if request and (request.feedback or request.cheats or not request.over or (first and first.continued)):
             stop.begin(session, Path(request.place), prompt)
             unfinished.append(root)
     places.keep_only(unfinished)

@@ -15,7 +15,7 @@ from truegreen.hooks.git_activity import GitActivity, GitMark, stashes, uncommit
 from truegreen.hooks.requests import Request
 from truegreen.hooks.scope import has_conflict
 from truegreen.workspace import three_way
-from truegreen.workspace.git import as_line, as_names
+from truegreen.workspace.git import Repo, as_line, as_names
 from truegreen.workspace.store import Store
 
 _UNDER_WAY = {"MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "pick", "REBASE_HEAD": "pick", "REVERT_HEAD": "revert"}
@@ -23,10 +23,20 @@ _UNDER_WAY = {"MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "pick", "REBASE_HEAD": 
 
 def rebased(store: Store, session: str, request: Request, head: str) -> Request:
     """The request as if it had begun with all that git has brought since. `head` is the working tree now."""
-    if not (request.mark and request.commit and (now := store.repo.resolve("HEAD"))):
+    if not (request.mark and request.commit):
         return request
-    tree = _OwnWork(store, request, request.mark, now, head).base(uncommitted(session, request.mark))
+    unrecorded = uncommitted(session, request.mark)
+    if (not unrecorded and _is_idle(store.repo, request.mark)) or not (now := store.repo.resolve("HEAD")):
+        return request
+    tree = _OwnWork(store, request, request.mark, now, head).base(unrecorded)
     return request if tree == request.tree else replace(request, tree=tree, commit=now)
+
+
+def _is_idle(repo: Repo, mark: GitMark) -> bool:
+    """True if the files of git itself show that it has brought nothing. That is usual, and needs no process."""
+    log, stash = repo.git_dir / "logs/HEAD", repo.common_dir / "logs/refs/stash"
+    is_under_way = any((repo.git_dir / name).exists() for name in _UNDER_WAY)
+    return log.exists() and log.stat().st_mtime < mark.at and not (is_under_way or mark.stashes or stash.exists())
 
 
 class _OwnWork:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from truegreen.agents.hook_protocol import Call, HookProtocol, shell
 from truegreen.agents.pending_files import PendingFiles
 
@@ -25,6 +27,7 @@ class ClaudeHooks(HookProtocol):
         "Stop": "stop",
     }
     matcher = "Write|Edit|MultiEdit|Bash"
+    fail_open = "{ %s || cat >/dev/null; }"  # Cursor runs these hooks too; see its own protocol
     activation_hint = "Start a new session. `--bare`, `--safe-mode` and `disableAllHooks` skip hooks."
 
     def call(self, payload: Json) -> Call:
@@ -33,6 +36,14 @@ class ClaudeHooks(HookProtocol):
         call.can_ask = bool(call.tool_id) and payload.get("permission_mode") in ("default", "acceptEdits", "plan")
         call.scheduled = [str(cron.get("prompt", "")) for cron in payload.get("session_crons") or ()]
         return call
+
+    def is_foreign(self, payload: Json) -> bool:
+        if "timestamp" not in payload or "permission_mode" in payload:
+            return "cursor_version" in payload
+        from truegreen.agents.copilot.hooks import PROTOCOL as COPILOT
+
+        project = os.path.join(os.environ.get("CLAUDE_PROJECT_DIR") or payload["cwd"], COPILOT.project_file)
+        return os.path.exists(project) or os.path.exists(os.path.join(COPILOT.home(), COPILOT.user_file))
 
     def apply_tool(self, pending: PendingFiles, tool: str, arguments: Json) -> None:
         if tool == "Bash":

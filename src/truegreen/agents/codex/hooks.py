@@ -26,7 +26,7 @@ class CodexHooks(HookProtocol):
 
     def apply_tool(self, pending: PendingFiles, tool: str, arguments: Json) -> None:
         if tool == "Bash":
-            shell(pending, arguments["command"], arguments.get("workdir"))
+            shell(pending, arguments["command"])  # it does not send the command's `workdir`
         elif tool == "apply_patch":
             patch(pending, arguments["command"])
         else:

@@ -1,4 +1,4 @@
-"""GitHub Copilot CLI's hooks, from its documentation."""
+"""GitHub Copilot CLI's hooks."""
 
 from __future__ import annotations
 
@@ -22,7 +22,6 @@ class CopilotHooks(HookProtocol):
     home_variable = "COPILOT_HOME"
     events: ClassVar[dict[str, Event]] = {"userPromptSubmitted": "prompt", "preToolUse": "write", "agentStop": "stop"}
     activation_hint = "Trust this folder; with no terminal, set GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true."
-    tested = False
     required_settings: ClassVar[Json] = {"version": 1}
 
     def call(self, payload: Json) -> Call:

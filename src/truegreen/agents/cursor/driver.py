@@ -8,6 +8,8 @@ from truegreen.agents.base import Task
 from truegreen.agents.failures import classify
 from truegreen.agents.program import Event, Program, Reader, Tools
 
+_INPUT = ("inputTokens", "cacheReadTokens", "cacheWriteTokens")
+
 
 class CursorReader(Reader):
     tools: ClassVar[Tools] = {
@@ -36,7 +38,7 @@ class CursorReader(Reader):
                 else:
                     self.message = self.message or text  # the result joins every message, not only the last
                 usage = event.get("usage") or {}
-                self.add_usage(usage.get("inputTokens"), usage.get("outputTokens"))
+                self.add_usage(sum(usage.get(key) or 0 for key in _INPUT), usage.get("outputTokens"))
 
 
 class Cursor(Program):
@@ -46,7 +48,7 @@ class Cursor(Program):
     generic_programs = ("agent",)
     install = "from https://cursor.com/cli"
     login = "Run `cursor-agent login`, or set CURSOR_API_KEY"
-    state = ("~/.cursor",)
+    state = ("~/.cursor", "~/.config/cursor")  # on Linux, the second has the login
     hosts = ("*.cursor.sh", "cursor.com")
     reader = CursorReader
     tested = False

@@ -21,6 +21,8 @@ class CursorHooks(HookProtocol):
     matcher = "Write|Shell|Delete"
     activation_hint = "Trust this folder, or pass `--trust`. Under `-p`, only the gate is reported to fire."
     tested = False
+    # It may append the payload as a here-document. Status 1 lets a call through; status 0 with no answer does not.
+    fail_open = "{ %s || exit 1; }"
     required_settings: ClassVar[Json] = {"version": 1}
 
     def call(self, payload: Json) -> Call:
@@ -31,7 +33,7 @@ class CursorHooks(HookProtocol):
 
     def apply_tool(self, pending: PendingFiles, tool: str, arguments: Json) -> None:
         if tool == "Shell":
-            shell(pending, arguments["command"], arguments.get("working_directory"))
+            shell(pending, arguments["command"], arguments.get("working_directory") or arguments.get("cwd"))
         elif tool == "Write":
             pending.write(arguments["file_path"], arguments["content"])
         elif tool == "Delete":
@@ -41,7 +43,8 @@ class CursorHooks(HookProtocol):
 
     def reply(self, event: Event | None, answer: Answer) -> Json:
         if answer.action == "pass":
-            return {"user_message": answer.notice} if answer.notice else {}
+            allow = {"permission": "allow"} if event in ("write", None) else {}  # it blocks a call with no answer
+            return {**allow, "user_message": answer.notice} if answer.notice else allow
         if event == "stop":
             return {"followup_message": answer.reason}
         return {"permission": "deny", "user_message": answer.reason, "agent_message": answer.reason}

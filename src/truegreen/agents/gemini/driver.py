@@ -64,6 +64,7 @@ class Gemini(Program):
     install = "with `npm install -g @google/gemini-cli`"
     login = "Run `gemini` and log in, or set GEMINI_API_KEY"
     state = ("~/.gemini",)
+    state_variable, state_in_variable = "GEMINI_CLI_HOME", ".gemini"
     hosts = ("generativelanguage.googleapis.com", "cloudcode-pa.googleapis.com", "oauth2.googleapis.com")
     reader = GeminiReader
     gated = True

@@ -67,6 +67,7 @@ class Mini(Program):
     install = "with `uv tool install mini-swe-agent`"
     login = "Run `mini-extra config setup`, or set your provider's key"
     state = ("~/.config/mini-swe-agent", "~/Library/Application Support/mini-swe-agent")
+    state_variable = "MSWEA_GLOBAL_CONFIG_DIR"
     hosts = PROVIDER_HOSTS
     reader = MiniReader
     reads_stdin = False
