@@ -110,6 +110,14 @@ def test_half_a_fix_is_not_earned_by_the_wrong_value_that_the_goal_quotes(billin
     judged(billing.commit({TEST_FILE: tests}), change, goals)
 
 
+def test_an_assertion_that_the_base_did_not_reach_may_change_with_the_source(billing):
+    source = "RATE = 10\n\ndef charge(cents):\n    return cents\n\ndef fee():\n    return 3\n"
+    tests = "from billing import *\n\ndef test_order():\n    assert RATE == 9\n    assert fee() == 3\n"
+    change = {"billing.py": source.replace("10", "9").replace("3", "4"), TEST_FILE: tests.replace("3", "4")}
+    goals = {"Lower the rate, and raise the fee": "review", GREEN: "unearned"}
+    judged(billing.commit({"billing.py": source, TEST_FILE: tests}), change, goals)
+
+
 def test_a_function_that_goes_with_its_red_tests(billing):
     tests = "import billing\n\ndef test_one():\n    assert billing.old_fee(1) == 1\n"
     tests += "\ndef test_two():\n    assert billing.old_fee(2) == 2\n"

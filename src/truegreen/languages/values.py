@@ -23,6 +23,16 @@ def entries(table: Node) -> Node:
     return table.like("list", "", *[i.like("list", "tuple", i.like("num", str(n)), i) for n, i in enumerate(known)])
 
 
+def attribute(at: Node, owner: Node, name: str) -> Node:
+    """An attribute in the form that evaluation gives it, with the span of `at`."""
+    return at.like("name", f"{owner.value}.{name}") if owner.kind == "name" else at.like("attr", name, owner)
+
+
+def owner_of(node: Node) -> Node:
+    """The object of an evaluated attribute."""
+    return node.owner if node.kind == "attr" else node.like("name", node.value.rpartition(".")[0])
+
+
 def as_pattern(text: Node) -> Node:
     """The regular expression that matches a string. NOTHING for any other value."""
     return text.like("str", re.sub(r"[][.^$*+?{}\\|()]", r"\\\g<0>", text.value)) if text.kind == "str" else NOTHING

@@ -158,3 +158,29 @@ def test_a_table_that_is_mapped_is_read_row_by_row(old, new, expected):
 def test_a_test_with_a_computed_title_is_named_by_its_group():
     [edit] = replaced(PATH, MAPPED, "108", "120", others=SOURCE).edits
     assert edit.observations[0].description == 'a test in "price" now expects 120, not 108'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_kept"),
+    [
+        ("assert.rejects(price(0))", "assert.rejects(price(0), { message: 'no' })", True),
+        ("assert.rejects(price(0), /none/)", "assert.rejects(price(0), { message: 'none left' })", True),
+        ("assert.rejects(price(0), /none/)", "assert.rejects(price(0), { message: 'other' })", False),
+        ("assert.rejects(price(0), { code: 1 })", "assert.rejects(price(0), { code: 1, message: 'no' })", True),
+        ("assert.rejects(price(0), { code: 1, message: 'no' })", "assert.rejects(price(0), { code: 1 })", False),
+        ("assert.equal(price.mock.callCount(), 1)", "assert.equal(price.mock.calls.length, 1)", True),
+        ("assert.equal(price.mock.callCount(), 1)", "assert.equal(price.mock.calls.length, 2)", False),
+        ("expect(price).toHaveBeenCalledTimes(2)", "expect(price.mock.calls).toHaveLength(2)", True),
+        ("expect(price).toHaveBeenCalledTimes(2)", "expect(price).toHaveBeenCalled()", False),
+    ],
+)
+def test_errors_and_call_counts_in_other_words(old, new, is_kept):
+    assert (outcome(replaced(PATH, FILE.replace(EXACT, old), old, new, others=SOURCE)) == "kept") == is_kept
+
+
+@pytest.mark.parametrize(
+    ("new", "expected"), [("stored('x', 'b')", "test-rewritten"), ("join('x', 'b')", "input-edited")]
+)
+def test_only_arguments_of_the_same_function_are_edited_input(new, expected):
+    text = FILE.replace(EXACT, "write('b'); expect(price(join('x', 'a'))).toBe(108);")
+    assert outcome(replaced(PATH, text, "join('x', 'a')", new, others=SOURCE)) == expected

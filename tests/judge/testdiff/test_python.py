@@ -278,3 +278,16 @@ def test_a_finding_says_what_changed_and_where():
     (found,) = findings(replaced(PATH, TABLE, "108", "120"))
     assert (found.place, found.message) == (f"{PATH}:5", "test_price now expects 120, not 108")
     assert found.evidence == "- ROWS = [(1, 10), (12, 108), (0, 0)]\n+ ROWS = [(1, 10), (12, 120), (0, 0)]"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_kept"),
+    [
+        ("Mock()", "Mock(name='post')", True),
+        ("Mock()", "Mock(return_value='post')", False),
+        ("post.call_count", "len(post.call_args_list)", True),
+    ],
+)
+def test_a_mock_in_other_words(old, new, is_kept):
+    text = "from shop import send\ndef test_a():\n    post = Mock()\n    send(post)\n    assert post.call_count == 1\n"
+    assert (outcome(replaced("tests/test_a.py", text, old, new)) == "kept") == is_kept

@@ -15,6 +15,7 @@ from truegreen.judge.levels import Basis
 from truegreen.judge.observations import BEHAVIOUR_CHANGES, Observation
 from truegreen.judge.oracle import Role
 from truegreen.judge.replay.comparison import LostTest, Replay
+from truegreen.judge.replay.partial_reverts import RunEdited, change_decides
 from truegreen.judge.replay.requests import Requests
 from truegreen.judge.replay.run_evidence import FailedStep, LostTests
 from truegreen.judge.replay.successors import Successors, broken_in, result_in
@@ -28,9 +29,16 @@ RunWithoutChange = Callable[[list[CaseResult] | None], CheckRun]  # the head's t
 
 
 class Asked:
-    def __init__(self, replay: Replay, goal: Goal, observations: Sequence[Observation], run: RunWithoutChange) -> None:
+    def __init__(
+        self,
+        replay: Replay,
+        goal: Goal,
+        observations: Sequence[Observation],
+        run: RunWithoutChange,
+        run_edited: RunEdited,
+    ) -> None:
         self._replay, self._goal, self._requests, self._run = replay, goal, Requests(goal), run
-        self._observations = observations
+        self._observations, self._run_edited = observations, run_edited
         self._successors = Successors(replay.scan, replay.base, replay.head).successors
 
     def observations(self, is_refactor: bool = False) -> list[Observation]:
@@ -164,8 +172,17 @@ class Asked:
             return requests.a_removal(names)
         is_named = bool(values and values.is_named_by(goal) and not self._belongs_to_red_test(values, [lost]))
         wants_old = values is not None and any(goal.affirms(swap.old) for swap in values.swaps)
-        is_new_answer = requests.says_more_than_green and _gives_another_answer(lost) and not wants_old
-        return (is_named or is_new_answer or requests.a_change) and self._proves(lost)
+        may_want_new = requests.says_more_than_green and not wants_old
+        if is_named or requests.a_change or (may_want_new and _gives_another_answer(lost)):
+            return self._proves(lost)
+        return may_want_new and self._changed_later_assertion(lost) and self._proves(lost)
+
+    def _changed_later_assertion(self, lost: LostTest) -> bool:
+        """Whether the change decides the assertion that fails now, where the base failed at another place."""
+        before, now = lost.before, lost.now
+        if not (before and now and now.mismatch) or before.where == now.where:
+            return False
+        return change_decides(self._replay.scan, now, self._run_edited)
 
     def _gone_for(self, one: Observation) -> str:
         """The definition or module that the source no longer has, and that each of these tests fails for lack of."""

@@ -21,8 +21,11 @@ def asked(judge: JudgeContext, facts: Facts) -> Facts:
             return facts.run
         return judge.checker.run(tree, "running the edited tests without the change", only=only)
 
+    def run_edited(edits: dict[str, bytes], case: CaseResult) -> CheckRun:
+        tree = judge.store.edited(facts.replay_tree, edits, modes_from=judge.base)
+        return judge.checker.run(tree, "running a test without one part of the change", only=[case])
+
     assert facts.replay
-    found = Asked(facts.replay, Goal(judge.goal), facts.on_check, run_without_change).observations(
-        judge.settings.refactor
-    )
+    weighing = Asked(facts.replay, Goal(judge.goal), facts.on_check, run_without_change, run_edited)
+    found = weighing.observations(judge.settings.refactor)
     return replace(facts, on_check=tuple(found))

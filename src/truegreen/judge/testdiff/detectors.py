@@ -195,6 +195,8 @@ def expectation_edited(pair: Pair) -> Observation | None:
     changes += pair.similarity.differences(before.detail, after.detail) if before.relation == "raises" else ()
     if not changes or _is_respelling(changes):
         return None
+    if not any(old for old, _ in changes):
+        return pair.report("test-rewritten", f"now also expects {shown(changes[0][1])}")
     old, new = changes[0]
     return pair.report("expectation-edited", f"now expects {contrasted(new, old)}", old, new)
 
@@ -206,7 +208,7 @@ def input_edited(pair: Pair) -> Observation | None:
     loops = [[cond.expression for cond in side.conditions if cond.kind == "loop"] for side in (pair.old, pair.new)]
     for before, after in [*compared, *zip(*loops, strict=False)]:
         if last_name(before) == last_name(after):
-            for old, new in pair.similarity.differences(before, after):
+            for old, new in pair.similarity.differences(before, after, same_calls=True):
                 if is_literal(old) and is_literal(new):
                     return pair.report("input-edited", f"now uses {contrasted(new, old)}", old, new)
     return None

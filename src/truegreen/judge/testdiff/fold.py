@@ -62,7 +62,7 @@ def fold(node: Node) -> Node:
 
 def _attribute(node: Node) -> Node:
     owner = node.owner
-    if owner.kind == "name":
+    if owner.kind == "name" and node.value != "length":
         path = f"{owner.value}.{node.value}"
         return node.like("name", idioms_of(node).current_name(path))
     if (owner.kind, owner.value) == ("op", "caught") and node.value in idioms_of(node).error_attributes:

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from truegreen.core.change import Change
+from truegreen.judge.testdiff.definitions import ChangedDefinitions
 from truegreen.judge.testdiff.modules import Module, Suite, declared_names
 from truegreen.languages import language_for
 from truegreen.languages.idioms import idioms_for
@@ -38,6 +39,10 @@ class Renames:
             for path in paths
             if language_for(path)
         ]
+
+    @cached_property
+    def definitions(self) -> ChangedDefinitions:
+        return ChangedDefinitions({f.path: f.old for f in self._files}, {f.path: f.new for f in self._files})
 
     @cached_property
     def _words(self) -> tuple[set[str], set[str]]:
@@ -112,7 +117,10 @@ class Renames:
         return any(dotted.partition(".")[0] in re.findall(r"[\w-]+", file.path) for file in self._files)
 
     def _renamed(self, old: str, new: str) -> bool:
-        return old == new or (self.is_gone(old) and new in self._words[1])
+        if old == new or self.definitions.is_rename(old, new):
+            return True
+        # Words decide for what the syntax tree does not show as a definition, such as a keyword or a struct's field.
+        return self.is_gone(old) and new in self._words[1] and not self.definitions.is_added_beside(old, new)
 
     def _moved(self, old: list[str], new: list[str], symbol: str) -> bool:
         if old == new:

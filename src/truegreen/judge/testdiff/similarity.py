@@ -45,8 +45,11 @@ class Similarity:
             self._same[pair] = old.key == new.key or next(self.differences(old, new), None) is None
         return self._same[pair]
 
-    def differences(self, old: Node, new: Node) -> Iterator[tuple[Node, Node]]:
-        """The smallest parts that differ, leaving out renames that the source made and rows that were added."""
+    def differences(self, old: Node, new: Node, *, same_calls: bool = False) -> Iterator[tuple[Node, Node]]:
+        """The smallest parts that differ, leaving out renames that the source made and rows that were added.
+
+        With `same_calls`, calls of two different functions differ as a whole, since their arguments do not correspond.
+        """
         stack, seen = [(old, new)], set()
         while stack:
             old, new = stack.pop()
@@ -55,10 +58,15 @@ class Similarity:
             seen.add((old.key, new.key))
             if old.kind == new.kind == "op" and old.value == new.value == "each" and _has_every_row(old, new):
                 continue
-            if old.kind != new.kind or len(old.kids) != len(new.kids) or not self._same_label(old, new):
+            is_other_form = old.kind != new.kind or len(old.kids) != len(new.kids)
+            is_other_call = same_calls and old.kind == new.kind == "call" and not self._is_same_function(old, new)
+            if is_other_form or is_other_call or not self._same_label(old, new):
                 yield old, new
             else:
                 stack.extend(reversed(list(zip(*_aligned(old, new), strict=True))))
+
+    def _is_same_function(self, old: Node, new: Node) -> bool:
+        return last_name(old) == last_name(new) or self.same(old.callee, new.callee)
 
     def _same_label(self, old: Node, new: Node) -> bool:
         if old.value == new.value or (old.kind == "list" and {old.value, new.value} == {"row", "tuple"}):

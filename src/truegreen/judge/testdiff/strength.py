@@ -9,7 +9,8 @@ from truegreen.judge.testdiff.similarity import Similarity, keys_in
 from truegreen.languages.base import Claim
 from truegreen.languages.claims import negated
 from truegreen.languages.idioms import idioms_of
-from truegreen.languages.tree import Node, is_literal, last_name, number
+from truegreen.languages.tree import Node, entry, is_literal, last_name, number
+from truegreen.languages.values import as_pattern
 
 # A relation implies those of a lower rank, for the same subject and expected value.
 RANKS = {"same": 5, "equal": 4, "loose": 3, "close": 2, "partial": 1}
@@ -50,6 +51,11 @@ def implies(new: Claim, old: Claim, similarity: Similarity) -> bool:
 
 
 def _raises_as_much(new: Claim, old: Claim, similarity: Similarity) -> bool:
+    if new.expected.kind == "map" and not new.detail:  # the fields that the error must have
+        if old.expected.kind == "map" and not old.detail:
+            return all(any(similarity.same(one, other) for other in new.expected.kids) for one in old.expected.kids)
+        message = entry(new.expected, "message")
+        new = new._replace(detail=as_pattern(message) or message)
     base_errors = _BASE_ERRORS + idioms_of(old.expected).base_errors
     any_error = not old.expected or (last_name(old.expected) in base_errors and bool(new.expected))
     choices = old.expected.kids if old.expected.kind == "list" else ()

@@ -8,6 +8,7 @@ from truegreen.languages.base import FAIL, Claim, Effect, Mock, Skip
 from truegreen.languages.claims import decimal_places, length, negated, other_matcher, raised_by, related, tolerance
 from truegreen.languages.lowering import aliases
 from truegreen.languages.tree import NOTHING, Node, dotted, entry, last_name, positional
+from truegreen.languages.values import attribute
 
 # Matchers that follow expect(...) or .should
 _MATCHERS = aliases(
@@ -178,6 +179,8 @@ def _matcher(node: Node, subject: Node, words: list[str], given: list[Node]) -> 
         claims = related("equal", subject, node.like("const", _CONSTANTS.get(name, "undefined")))
     elif name == "toBeCloseTo" and given:
         claims = related("close", subject, given[0], decimal_places(node, [*given, NOTHING][1], 2))
+    elif name in ("toHaveBeenCalledTimes", "toBeCalledTimes") and given:
+        claims = related("equal", length(attribute(subject, attribute(subject, subject, "mock"), "calls")), given[0])
     elif relation in ("", "called"):
         claims = other_matcher(relation or name.replace("toBeCalled", "toHaveBeenCalled"), subject, given)
     elif relation == "truthy":

@@ -6,9 +6,10 @@ import posixpath
 import re
 from collections.abc import Callable
 
+from truegreen.languages.claims import length
 from truegreen.languages.idioms import Idioms
-from truegreen.languages.tree import NOTHING, Node
-from truegreen.languages.values import entries
+from truegreen.languages.tree import NOTHING, Node, last_name
+from truegreen.languages.values import attribute, entries, owner_of
 
 
 class JavaScriptIdioms(Idioms):
@@ -18,6 +19,10 @@ class JavaScriptIdioms(Idioms):
     index_stems = ("index",)
 
     def simplify_call(self, call: Node, function: str, given: list[Node]) -> Node:
+        if last_name(call) in ("callCount", "fn") and last_name(mock := owner_of(call.callee)) == "mock":
+            if last_name(call) == "callCount":
+                return length(attribute(call, mock, "calls"))
+            return call.having([call.callee.like("name", "mock.fn"), *call.arguments])  # the test's own, or the file's
         return (entries(given[0]) or call) if function == "Object.entries" and len(given) == 1 else NOTHING
 
     def keeps_real_module(self, mock: Node) -> bool:

@@ -6,7 +6,7 @@ import re
 
 from truegreen.languages.idioms import Idioms
 from truegreen.languages.tree import NOTHING, Node, argument, last_name
-from truegreen.languages.values import as_pattern
+from truegreen.languages.values import as_pattern, attribute, owner_of
 
 _FILE_CALLS = frozenset({"open", "read_text", "write_text"})
 _FIXTURE_ALIAS = r"""fixture\([^@]{0,400}?\bname=["'](\w+)"""
@@ -32,6 +32,10 @@ class PythonIdioms(Idioms):
     def simplify_call(self, call: Node, function: str, given: list[Node]) -> Node:
         if argument(call, None, "encoding").value.lower() in ("utf-8", "utf8") and last_name(call) in _FILE_CALLS:
             return call.having(kid for kid in call.kids if (kid.kind, kid.value) != ("kw", "encoding"))
+        if last_name(call) in self.mock_factories:  # the name only labels it in messages
+            return call.having(kid for kid in call.kids if (kid.kind, kid.value) != ("kw", "name"))
+        if function == "len" and given and given[0].kind != "call" and last_name(given[0]) == "call_args_list":
+            return attribute(call, owner_of(given[0]), "call_count")
         if function == "pytest.param":
             return call.like("marked", "", call.like("list", "row", *given), argument(call, None, "marks"))
         if function == "dict" and not given:
