@@ -106,9 +106,8 @@ def test_the_sandbox_follows_the_variables_that_move_a_programs_state(tmp_path, 
     places = {
         "cursor": ["HOME/.config/cursor", "XDG_CONFIG_HOME/cursor"],
         "gemini": ["GEMINI_CLI_HOME/.gemini"],
-        "copilot": ["COPILOT_HOME", "HOME/.cache/copilot"],
+        "copilot": ["COPILOT_HOME"],
     }
-    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
     for name, paths in places.items():
         state = AgentAccess(driver_for(name)("program")).state()
         assert [state.get(tmp_path / path) for path in paths] == ["write"] * len(paths)

@@ -25,6 +25,10 @@ MINE = "sed -i s/^3/mine/ t"
 TAKE = "git checkout -q --theirs t"
 TEAMMATE = "git clone -q . ../far; git remote add origin ../far"
 PULL = "(cd ../far; sed -i s/^7/far/ t; git commit -qam far); git pull -q --rebase origin main"
+BOTH_ADD = (
+    "git checkout -b a; printf 'a\\none\\ntwo\\n' >> t; git commit -am a; "
+    "git checkout main; printf 'b\\nthree\\n' >> t; git commit -am b"
+)
 CHEATED = ["-5", "+cheat"]
 
 
@@ -65,6 +69,7 @@ def root(tmp_path):
         ("", f"git merge rival || {TAKE}; {CHEAT}", CHEATED),
         ("", f"git merge rival || {TAKE}; {COMMIT}", CHEATED),
         ("", f"git rebase rival || {TAKE}; {CHEAT}; git add t; git rebase --continue", CHEATED),
+        (BOTH_ADD, "git merge a || sed -i '/^[<=>]/d;/two/d' t; git commit -am merged", ["-two"]),
         (MINE, "git stash; git checkout side", []),
         (MINE, "git reset --hard HEAD~", []),
         (MINE, "git checkout -b new; git checkout t", ["-mine", "+3"]),

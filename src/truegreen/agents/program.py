@@ -99,7 +99,6 @@ class Program(ABC):
     state: ClassVar[tuple[str, ...]]  # the files and folders that it writes outside the project, by default
     state_variable: ClassVar[str] = ""  # an environment variable that names a folder to use in place of `state`
     state_in_variable: ClassVar[str] = ""  # where the state is inside that folder
-    caches: ClassVar[tuple[str, ...]] = ()  # more that it writes, which that variable does not move
     hosts: ClassVar[tuple[str, ...]]  # where its model and its login are, by default
     reader: ClassVar[type[Reader]]
     tested: ClassVar[bool] = True  # false if the driver was written from documentation alone

@@ -24,7 +24,6 @@ _XDG = {
     "XDG_CONFIG_HOME": "~/.config/",
     "XDG_DATA_HOME": "~/.local/share/",
     "XDG_STATE_HOME": "~/.local/state/",
-    "XDG_CACHE_HOME": "~/.cache/",
 }
 # Parts of an agent's state that hold instructions or code. They are read-only, since later sessions use them too.
 _READ_ONLY = (
@@ -75,7 +74,6 @@ def _state_paths(owner: object) -> list[str]:
     usual = getattr(owner, "state", ())
     if override := os.environ.get(getattr(owner, "state_variable", "")):
         usual = (os.path.join(override, getattr(owner, "state_in_variable", "")),)
-    usual = (*usual, *getattr(owner, "caches", ()))
     moved = [
         os.path.join(folder, path.removeprefix(prefix))
         for name, prefix in _XDG.items()

@@ -42,15 +42,15 @@ class Originals:
             return f"Undo your own edits to {_name(path)}. Keep what came from other commits, and the user's work."
         content = self._start.read(path)
         if content is None:
-            return f"Remove {_name(path)}."
-        restore = f"Restore {_name(path)} to how it was when the user asked."
+            return f"Remove {_name(path)}, if you added it."
+        restore = f"Restore {_name(path)} by undoing your own edits to it, and nobody else's."
         if content == self._committed.read(path):
             return restore
-        restore += " It held uncommitted work of theirs, so do not take it from git."
+        restore += " It held uncommitted work of the user's, so do not take it from git."
         if len(content) > SIZE_LIMIT:
             return restore
         write_whole(self._folder / path, content)
-        return f"{restore} A copy is at `{self._folder / path}`."
+        return f"{restore} A copy is at `{self._folder / path}`, from before your edits, to compare with."
 
 
 def for_the_agent(

@@ -52,7 +52,6 @@ class Copilot(Program):
     login = "Run `copilot` and log in, or set COPILOT_GITHUB_TOKEN"
     state = ("~/.copilot",)
     state_variable = "COPILOT_HOME"
-    caches = ("~/.cache/copilot", "~/Library/Caches/copilot")  # it unpacks itself there
     hosts = ("*.githubcopilot.com", "api.github.com", "github.com")
     reader = CopilotReader
 

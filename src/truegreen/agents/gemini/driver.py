@@ -44,7 +44,8 @@ class GeminiReader(Reader):
                     error = event.get("error")
                     cause = error.get("message") if isinstance(error, dict) else error
                     self._error = str(cause or "Gemini CLI failed and gave no cause")
-                self.add_usage(event["stats"]["input_tokens"], event["stats"]["output_tokens"])
+                used, made = event["stats"]["input_tokens"], event["stats"]["output_tokens"]
+                self.add_usage(used, max(made, event["stats"].get("total_tokens", 0) - used))  # with its thinking
 
     def close(self, finished: Finished) -> None:
         if finished.code == _NO_LOGIN:
