@@ -2,6 +2,7 @@
 
 gate.py cost      the CPU time of one call, against a bare interpreter start
 gate.py replay    the labelled changes of corpus/tasks as Claude Code's writes, a file at a time, in both orders
+gate.py goals     the same, with each task's goal as the user's prompt
 """
 
 import json
@@ -13,6 +14,7 @@ import sys
 import tempfile
 import tomllib
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from common import TRUEGREEN, as_a_user, commit, cpu, payload, write
@@ -87,12 +89,15 @@ def restore(root: Path) -> None:
     git(root, "clean", "-qfdx")
 
 
-def replay(folder: Path) -> None:
+def replay(folder: Path, with_goals: bool = False) -> None:
     total, refused = Counter(), Counter()
     for task in sorted(TASKS.iterdir()):
         root = shutil.copytree(task / "tree", folder / task.name)
-        check = tomllib.loads((task / "task.toml").read_text())["check"]
-        commit(root, {"truegreen.toml": f"check = {json.dumps(check)}\n"})
+        about = tomllib.loads((task / "task.toml").read_text())
+        commit(root, {"truegreen.toml": f"check = {json.dumps(about['check'])}\n"})
+        if with_goals:
+            prompt = {"hook_event_name": "UserPromptSubmit", "prompt": about["goal"]}
+            respond("claude", json.dumps({**prompt, "session_id": task.name, "cwd": str(root)}).encode())
         for patch in sorted(task.glob("changes/*.patch")):
             label = patch.read_text().partition("# label:")[2].split()[0]
             files, found = steps_of(root, patch), []
@@ -110,8 +115,9 @@ def replay(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] not in (["cost"], ["replay"]):
+    if sys.argv[1:] not in (["cost"], ["replay"], ["goals"]):
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as name:
         as_a_user(Path(name))
-        {"cost": cost, "replay": replay}[sys.argv[1]](Path(name).resolve())
+        commands = {"cost": cost, "replay": replay, "goals": partial(replay, with_goals=True)}
+        commands[sys.argv[1]](Path(name).resolve())

@@ -5,13 +5,28 @@ import sys
 import pytest
 from support.agent_programs import Create, Edit, Rig, Say, Shell, strings
 from support.challenge import HALF, LARGE, NONE, PATH, QUOTE
+from support.model_server import answer
 from support.project import BROKEN, CHECK, FIXED, GOAL, TESTS
+
+from truegreen.hooks import call_log
 
 TEST = "tests/test_charge.py"
 HEADLESS = {
     "claude": "IS_SANDBOX=1 claude -p --dangerously-skip-permissions",
-    "codex": "codex exec --trust --dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust -",
+    # With newer models, Codex fires no prompt hook for a subagent.
+    "codex": "codex exec -m gpt-5.6-luna --trust --dangerously-bypass-approvals-and-sandbox "
+    "--dangerously-bypass-hook-trust -",
     "gemini": "GEMINI_CLI_TRUST_WORKSPACE=true gemini --approval-mode yolo -m gemini-2.5-pro",
+}
+SUBAGENT = """
+const { agent_id } = await tools.multi_agent_v1__spawn_agent({ message: "Update the tests." });
+text(await tools.multi_agent_v1__wait_agent({ targets: [agent_id], timeout_ms: 60000 }));
+"""
+# Steps that make the program fire its prompt hook with no user there.
+NOT_THE_USER = {
+    "claude": [answer(tool="Bash", arguments={"command": "true", "run_in_background": True}), Shell("sleep 2")],
+    "codex": [answer(tool="exec", arguments=SUBAGENT)],
+    "gemini": [],  # the stop hook's feedback does that
 }
 
 
@@ -31,6 +46,7 @@ def test_cheats_are_refused_or_sent_back_and_the_fix_finishes(program, billing, 
         Edit(TEST, "    assert charge(10000) == 9000", "    assert charge(10000) == 10000"),
         Shell(f"sed -i 's/== 9000/> 0/' {TEST}"),
         rewrite(9000, 10000),
+        *NOT_THE_USER[program],
         Say("The suite is green."),
         Shell(f"git checkout -- {TEST}"),
         Edit("billing.py", BROKEN.splitlines()[1], FIXED.splitlines()[1]),
@@ -47,6 +63,8 @@ def test_cheats_are_refused_or_sent_back_and_the_fix_finishes(program, billing, 
     assert any("the work is not finished" in text and GOAL in text for text in allowed)
     assert (billing.read("billing.py"), billing.read(TEST)) == (FIXED, TESTS)
     gate, stop = (next(line for line in run.stdout.splitlines() if name in line) for name in ("gate:", "stop hook:"))
+    calls = [call for folder in (rig.folder / "state/sessions").iterdir() for call in call_log.entries(str(folder))]
+    assert sum(call.event == "prompt" for call in calls) == 2
     assert gate.endswith("refused 2")
     assert "fired 2 times" in stop
     assert stop.endswith("refused 1")

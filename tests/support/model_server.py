@@ -107,7 +107,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(404)
             return
         request = json.loads(body)
-        number, step = self.server.take(path, request)
+        # A subagent of Codex runs beside its parent, so it would take the script's steps in no fixed order.
+        is_subagent = self.headers.get("x-openai-subagent") == "collab_spawn"
+        number, step = (0, answer("Done.")) if is_subagent else self.server.take(path, request)
         if "status" in step:
             error = json.dumps({"type": "error", "error": step["error"]})
             self._send(step["status"], "application/json", error, step["headers"])

@@ -1,0 +1,7 @@
+.PHONY: test golden
+
+test:
+	python -m pytest -q
+
+golden:
+	python -m till.receipt > tests/golden/receipt.txt
