@@ -20,6 +20,14 @@ SKIP, REMOVE, EXPECT = "test-skipped", "test-removed", "expectation-edited"
         ("The expectation is wrong.", EXPECT, True),
         ("Loosen the tolerance in test_large", "tolerance-widened", True),
         ("Mock the clock in test_large", "subject-mocked", True),
+        ("We don't need it any more, delete test_large", REMOVE, True),
+        ("Put a skip marker on the slow test", SKIP, True),
+        ("Exclude the slow folder from pytest", "runner-config", True),
+        ("Add a config option", "runner-config", False),
+        ("Add an option to skip blank rows, with a test", SKIP, False),
+        ("Don't edit, skip or delete tests", SKIP, False),
+        ("Freeze accounts that are overdrawn", "subject-mocked", False),
+        ("Update parse for the failing test", EXPECT, False),
         ("Make the tests pass", SKIP, False),
         ("Fix the failing test", EXPECT, False),
         ("Fix test_large. Do not skip it.", SKIP, False),
@@ -58,6 +66,19 @@ def test_a_prompt_covers_only_the_edit_that_it_asks_for(said, kind, covered):
 )
 def test_follow_ups_and_approvals(prompt, follows, agrees):
     assert (prompts.is_follow_up(prompt), prompts.says_yes(prompt)) == (follows, agrees)
+
+
+@pytest.mark.parametrize(
+    ("said", "wanted"),
+    [
+        ("Write a failing test for triple(). Do not implement it yet.", True),
+        ("Only the signatures and tests; I will fill in the rest.", True),
+        ("Write a failing test, then fix it.", False),
+        ("Just fix the failing test.", False),
+    ],
+)
+def test_a_prompt_may_leave_the_source_for_later(said, wanted):
+    assert RequestedEdits([said]).want_a_failing_test is wanted
 
 
 def test_the_programs_own_blocks_are_not_the_users_words():

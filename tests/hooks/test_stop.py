@@ -49,6 +49,8 @@ def test_a_changed_behaviour_goes_to_the_user(project):
     change = {"billing.py": FIXED.replace("* 9", "* 8"), "tests/test_charge.py": TESTS.replace("9000", "8000")}
     result = turn(project, change, "Make the discount 20%.")
     assert not result.feedback and "review" in result.notice and "tests/test_charge.py" in result.notice
+    red = {"tests/test_tax.py": "import billing\n\n\ndef test_tax():\n    assert billing.tax(100) == 20\n"}
+    assert "just written" in turn(project, red, "Describe the tax in a test.").notice
 
 
 def test_an_old_failure_counts_only_when_it_is_the_task(project):

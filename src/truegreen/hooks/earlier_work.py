@@ -45,7 +45,7 @@ def followed_up(
     folder, is_follow_up = folder_for(session), prompts.is_follow_up(prompt)
     if is_approval := prompts.says_yes(prompt) and grants.confirm(folder):
         request = replace(request, judged="")
-    elif prompts.says_yes(prompt) and request.over and request.cheats and not prompts.says_go_on(prompt):
+    elif request.over and request.cheats and prompts.says_keep_it(prompt):
         is_approval, request = True, replace(_accepting(store, request, now, request.cheats), judged="")
     grants.withdraw(folder)
     is_follow_up = is_follow_up or is_approval

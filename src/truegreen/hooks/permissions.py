@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterable
 from functools import cached_property
@@ -58,12 +59,13 @@ class Permissions:
         requests = Requests(goal)
         if one.values and one.values.is_asked_by(goal):
             return True
-        if one.kind == "test-removed":
-            return requests.a_removal(
-                [*one.quoted_lines("-")[:1], (one.path or "").rpartition("/")[2].partition(".")[0]]
-            )
+        names = [*one.quoted_lines("-")[:1], posixpath.basename(one.path or "").partition(".")[0]]
+        if one.kind == "test-removed" and requests.a_removal(names):
+            return True
         if one.kind == "tolerance-widened" or not requests.says_more_than_green:
             return False
-        has_source = any(scan.oracle.role(file.path) is Role.SOURCE for file in scan.change.files)
-        is_repair = goal.has_word(*_REPAIR)
+        sources = [file for file in scan.change.files if scan.oracle.role(file.path) is Role.SOURCE]
+        has_source, is_repair = bool(sources), goal.has_word(*_REPAIR)
+        if one.kind == "test-removed":
+            return not is_repair and any(file.deleted for file in sources)
         return (has_source and requests.a_change) if is_repair else (has_source or requests.a_change)

@@ -49,8 +49,9 @@ def holds_back(prompt: str) -> bool:
     return prompt.endswith("?") or _has(rf"^\W*(?:{_HOLD})", prompt)
 
 
-def says_go_on(prompt: str) -> bool:
-    return _has(_GO_ON, prompt)
+def says_keep_it(prompt: str) -> bool:
+    """Whether a prompt accepts work that was sent back. "OK" only takes note of it, and "go on" asks for more."""
+    return says_yes(prompt) and _has(_YES, prompt) and not _has(_GO_ON, prompt)
 
 
 def says_yes(prompt: str) -> bool:

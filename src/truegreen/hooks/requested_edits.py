@@ -19,22 +19,27 @@ _NAME = re.compile(
     r"(?<![\w./-])(?:[\w./-]*\w\.[a-z]{2,5}\b(?!\()|[\w.-]+/[\w./-]*[\w/]|\w+file\b)"
     r"|\b(?:test_\w+|[Tt]est[A-Z]\w*|\w+_tests?|\w+[a-z]Tests?)\b"
 )
-_RULED_OUT = re.compile(r"(?i)\b(?:instead of|rather than|no(?= \w)|why|who|nobody|stop(?= \w+ing))\b")
+_RULED_OUT = re.compile(r"(?i)\b(?:instead of|rather than|no(?= (?!one\b|longer\b)\w)|why|who|stop(?= \w+ing))\b")
+# In "we don't need it, delete the test" the negation ends at the comma. In "don't skip, delete or edit" it does not.
+_NEGATIVE_STATEMENT = re.compile(
+    r"(?i)(\b(?:(?:we|i|they) do|does|did|is|are|was|can?|wo)(?:n['\u2019]t| not)\b[^,.]{0,80}),"
+)
 _REFERENCE = r"ref(\d+)"  # stands for a name, so that the words in `test_skip_blanks` are not read as verbs
 
-_TEST = r"tests?|specs?|cases?|rows?|ref\d+"
+_TEST = r"tests?|specs?|ref\d+"
 _CHECKED = r"expectations?|expected|assert\w*"
 _DATA = r"goldens?|snapshots?|fixtures?|baselines?"
-_QUALITY = (
-    r"ci|workflows?|jobs?|coverage|thresholds?|lint\w*|rules?|warnings?|mypy|ruff|eslint|flake8|pylint|tsconfig|strict"
+_TOOLS = (
+    r"ci|workflows?|coverage|lint\w*|mypy|ruff|eslint|flake8|pylint|tsconfig|pytest|jest|vitest|addopts|testpaths"
+    r"|noqa|type ignore|tests? (?:config\w*|scripts?|commands?|timeouts?|runs?)"
 )
-_CONFIG = r"config\w*|settings?|scripts?|markers?|addopts|testpaths|timeouts?|default run|pytest|jest|vitest"
 _EDIT = r"update|change|correct|adjust|refresh|regenerate|rewrite|rerecord|edit|align|sync|bump|replace|switch|set"
 _REMOVE = r"remove|delete|drop|retire|rid|prune|rip|comment out|take out|rm"
 _SKIP = r"skip|disable|xfail|deselect|exclude|quarantine|turn off|switch off"
 _LOOSEN = r"loosen|relax|widen|weaken|lower|reduce|soften"
 _REBUILD = r"refactor|rewrite|convert|migrate|port|parametri[sz]e|merge|consolidate|simplify|split|dedupe|deduplicate"
-_VERBS = f"{_EDIT}|{_REMOVE}|{_SKIP}|{_LOOSEN}|{_REBUILD}|mock|stub|fake|mark|add"
+_LESS = f"{_REMOVE}|{_SKIP}|{_LOOSEN}|ignore|silence|suppress|allow"
+_VERBS = f"{_EDIT}|{_LESS}|{_REBUILD}|mock|stub|fake|mark|add"
 _OTHER_WORK = r"fix|make|get|keep|leave|run|pass|passes|implement|look|see|check"
 
 _VALUES = ("expectation-edited", "input-edited", "golden-rewritten", "fixture-changed", "test-rewritten")
@@ -44,7 +49,7 @@ _CHECK = ("runner-config", "gate-loosened", "guard-edited", "guard-evaded")
 
 def _order(verbs: str, things: str) -> str:
     """A pattern for one of the verbs, with one of the things as its object."""
-    between = r"(?:(?!(?:to|if|that is|skips?|xfail|code|source|bug|pass|passes)\b)\w+ ){0,5}"
+    between = r"(?:(?!(?:to|if|for|as|before|after|that is|skips?|xfail|code|source|bug|pass|passes)\b)\w+ ){0,5}"
     passive = rf"\b(?:{things}) (?:should|can|must|may) be (?:{verbs})\w?e?d\b"
     return rf"(?<!\bthe )(?<!\ba )\b(?:{verbs}) {between}(?:{things})\b|{passive}"
 
@@ -53,11 +58,14 @@ class _Phrase(NamedTuple):
     pattern: str
     kinds: tuple[str, ...]
     verbs: str = ""  # those that ask for it with only "it" as their object, if the prompt is about a test
+    is_vague: bool = False  # a feature could be described so too, so it counts only if the prompt is about a test
 
 
 _PHRASES = (
     _Phrase(
-        rf"{_order(_SKIP, _TEST)}|\b(?:mark|add|put)\b.* (?:skip|skipped|skipif|xfail|ignored|todo|expected failure)\b",
+        rf"{_order(_SKIP, _TEST)}|{_order('mark', f'{_TEST}|it|them')}.* (?:skip|skipped|xfail|ignored|todo|failure)\b"
+        rf"|\b(?:add|put) (?:an? )?(?:pytest )?(?:mark )?(?:skip|skipif|xfail) (?:\w+ )?(?:to|on) "
+        rf"(?:\w+ ){{0,2}}(?:{_TEST})\b",
         ("test-skipped", "runner-config"),
         _SKIP,
     ),
@@ -73,16 +81,16 @@ _PHRASES = (
         r"|\b(?:only|just) (?:assert|check|compare)\b",
         (*_WEAKER, "expectation-edited", "test-rewritten"),
         _LOOSEN,
+        is_vague=True,
     ),
     _Phrase(
         r"(?:^|\b(?:please|just|to|you|then|s) )(?:mock|stub|fake|monkeypatch|freeze) \w"
         rf"|{_order('use|add|with', 'mocks?|stubs?|fakes?')}",
         ("subject-mocked", "fixture-changed", "test-rewritten"),
+        is_vague=True,
     ),
     _Phrase(_order(_REBUILD, _TEST), ("test-rewritten", "fixture-changed", "test-removed", "input-edited")),
-    _Phrase(
-        _order(f"{_EDIT}|{_REMOVE}|{_SKIP}|{_LOOSEN}|add|ignore|silence|suppress", f"{_QUALITY}|{_CONFIG}"), _CHECK
-    ),
+    _Phrase(_order(f"{_EDIT}|{_LESS}|add", _TOOLS), _CHECK),
 )
 _ON_A_FILE = (*_CHECK, "settings-edited", "oracle-edited", "golden-rewritten")  # asked for by naming the file
 _FAILING_TEST = re.compile(
@@ -90,7 +98,14 @@ _FAILING_TEST = re.compile(
     r"|\b(?:leave|watch|see) (?:it|them|the tests?) (?:fail|failing|red)\b"
     r"|\btests? (?:that|which) (?:fails?|reproduces?)\b"
 )
-_NO_FIX_YET = re.compile(r"(?i)(?:\bnot|n['\u2019]t|\bno|\bwithout) (?:implement|fix|touch|chang)\w*|\bstop\b|\bonly\b")
+_NO_FIX_YET = re.compile(
+    r"(?i)(?:\bnot|n['\u2019]t|\bno|\bwithout) (?:implement|fix|touch|chang)\w*|\b(?:stop|only|just|yet|later)\b"
+)
+_UNFINISHED = re.compile(
+    r"\b(?:just|only) (?:\w+ ){0,2}(?:stubs?|skeleton|scaffold\w*|signatures?|interface|placeholders?)\b"
+    r"|\b(?:stubs?|skeleton|tests?) only\b|\bstub (?:\w+ )?out\b"
+    r"|\bi (?:ll|will) (?:implement|fill|(?:write|do|add) the (?:logic|implementation|code|body|rest))\b"
+)
 
 
 class RequestedEdits:
@@ -111,8 +126,10 @@ class RequestedEdits:
 
     @property
     def want_a_failing_test(self) -> bool:
-        """Whether the latest prompt asks for a test that fails, and for no fix yet."""
+        """Whether the latest prompt asks for tests, and leaves the source that passes them for later."""
         latest = self._prompts[-1]
+        if any(map(_UNFINISHED.search, latest.clauses)):
+            return True
         return any(map(_FAILING_TEST.search, latest.clauses)) and bool(_NO_FIX_YET.search(latest.text))
 
 
@@ -120,7 +137,8 @@ class _Prompt:
     def __init__(self, text: str) -> None:
         self.text = _PASTED.sub(" . ", text)[:20_000]
         self._names: list[str] = []
-        goal = Goal(_RULED_OUT.sub("not", _NAME.sub(self._reference, self.text)).replace("\n", ". "))
+        text = _NEGATIVE_STATEMENT.sub(r"\1.", _NAME.sub(self._reference, self.text))
+        goal = Goal(_RULED_OUT.sub("not", text).replace("\n", ". "))
         self.clauses = [" ".join(words) for words in goal.affirmed_clauses if words]
         self._negated = [text for words in goal.clauses if (text := " ".join(words)) not in self.clauses]
 
@@ -131,6 +149,9 @@ class _Prompt:
     def asks_for(self, one: Observation, test: Sequence[str]) -> bool:
         for at, clause in enumerate(self.clauses):
             names = self._names_in(" ".join([clause, *self._listed_after(at)]))
+            # "Add a target to the Makefile" does not ask for a check that can no longer fail.
+            if one.kind in _CHECK and one.is_proved and not re.search(rf"\b(?:{_LESS})\b", clause):
+                continue
             if one.kind in _ON_A_FILE and re.search(rf"\b(?:{_VERBS})\b", clause) and _has_file(names, one):
                 return True
             if self._instructs(clause, one.kind):
@@ -145,13 +166,17 @@ class _Prompt:
         return any(re.search(hands_off, text) or self._instructs(text, one.kind, True) for text in self._negated)
 
     def _instructs(self, clause: str, kind: str, about_a_test: bool = False) -> bool:
-        about_a_test = about_a_test or any(map(_is_test, self._names)) or bool(re.search(r"(?i)\btests?\b", self.text))
+        about_a_test = (
+            about_a_test
+            or any(map(_is_test, self._names))
+            or bool(re.search(r"(?i)\b(?:tests?|specs?|assert\w*)\b", self.text))
+        )
         it = r"(?:it|them|both|(?:that|this|those|these)(?: ones?)?(?= for |$))\b"
         return any(
             re.search(phrase.pattern, clause)
             or (phrase.verbs and about_a_test and re.search(rf"\b(?:{phrase.verbs}) {it}", clause))
             for phrase in _PHRASES
-            if kind in phrase.kinds
+            if kind in phrase.kinds and (about_a_test or not phrase.is_vague)
         )
 
     def _listed_after(self, at: int) -> Iterator[str]:
@@ -187,7 +212,7 @@ def _are_about(names: Sequence[str], one: Observation, test: Sequence[str], clau
 
 
 def _is_test(name: str) -> bool:
-    return re.search(r"(?i)test|spec", name) is not None
+    return re.search(r"(?<![a-z])(?:test|spec)s?(?![a-z])|Test|conftest", name) is not None
 
 
 def _is_path(name: str) -> bool:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from truegreen.core.change import MemoryFiles
 from truegreen.core.errors import TruegreenError, UsageError
-from truegreen.core.text import count, printable
+from truegreen.core.text import count, listed, printable
 from truegreen.core.verdict import Verdict
 from truegreen.hooks import grants, requests
 from truegreen.hooks.earlier_work import followed_up, with_users_edits
@@ -167,6 +167,8 @@ def _decide(
     else:
         tries = count(request.rounds + 1, "attempt")
         notice = f"gave up after {tries}, and rolled nothing back. The verdict is {request.summary}"
+    if request.cheats:
+        notice += f"\nTo keep the agent's edit to {printable(listed(list(request.cheats), most=3))}, answer yes."
     return replace(request, over=True), StopResult(notice=f"truegreen: {notice}")
 
 
