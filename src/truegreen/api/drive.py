@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
@@ -13,15 +12,16 @@ from msgspec.structs import replace
 from truegreen.agents import Agent
 from truegreen.agents.sandbox_access import AgentAccess
 from truegreen.agents.usage_limits import Limits
+from truegreen.api.attempt_check import checking
 from truegreen.api.commit import announce
-from truegreen.api.deliver import conclude, deliver, users_trees
+from truegreen.api.deliver import conclude, deliver
 from truegreen.api.notify import notify_of_run
 from truegreen.api.result import RunResult, result_of
 from truegreen.core.change import Change
 from truegreen.core.deadline import OutOfTime
-from truegreen.core.errors import ApplyError, TruegreenError
+from truegreen.core.errors import TruegreenError
 from truegreen.core.serialization import unpack
-from truegreen.core.text import count, listed
+from truegreen.core.text import count
 from truegreen.evidence import evidence
 from truegreen.hooks import in_run
 from truegreen.judge import known_failures
@@ -30,13 +30,11 @@ from truegreen.judge.baseline import require_start, stored
 from truegreen.judge.check_runner import time_left
 from truegreen.judge.confinement import describe
 from truegreen.judge.context import JudgeContext
-from truegreen.judge.judgement import Judgement
-from truegreen.judge.observations import Observation
 from truegreen.judge.old_failures import OldFailures
-from truegreen.judge.options import AttemptFacts, JudgeOptions
+from truegreen.judge.options import JudgeOptions
 from truegreen.judge.oracle import Oracle, Role
 from truegreen.judge.pipeline import Judge, build_judge
-from truegreen.judge.plan_task import PROOF_WANTED, TaskTerms
+from truegreen.judge.plan_task import TaskTerms
 from truegreen.judge.refactor import require_green_base
 from truegreen.judge.relevant_files import relevant_files
 from truegreen.judge.second_agents import Account, SecondAgents
@@ -45,9 +43,8 @@ from truegreen.loop.generate import Generator
 from truegreen.loop.loop import loop
 from truegreen.loop.steer import TEMPLATE, Brief
 from truegreen.loop.stop import out_of_time
-from truegreen.loop.tool_calls import notes_on_tool_calls, project_names
 from truegreen.records.log import RunLog
-from truegreen.records.model import TaskOfPlan, answered, counterexamples_of, last_kept
+from truegreen.records.model import TaskOfPlan, last_kept
 from truegreen.records.plans import folder_of, read_plan_record
 from truegreen.runners.check import cannot_start
 from truegreen.runners.results import CheckRun
@@ -57,11 +54,8 @@ from truegreen.workspace.disk_space import DiskFullError, reporting_full_disk
 from truegreen.workspace.git import Repo, as_names
 from truegreen.workspace.projects import Workspace
 from truegreen.workspace.services import instructions
-from truegreen.workspace.store import Store
 
 BASE_RUN = "base.json"
-
-_REJECTED = Observation("rejected", None, None, "you rejected this very change, and the agent has left it as it was")
 
 
 def drive(
@@ -192,7 +186,7 @@ def _loop_and_deliver(judge: Judge, log: RunLog, agent: Agent) -> None:
     if not context.hidden.plan.ready:
         _prepare_hidden_tests(context, log)
     generate = Generator(context.options.account.failover(agent), context.copies, log, files, in_run)
-    outcome = loop(brief, generate, _checking(judge, log), log)
+    outcome = loop(brief, generate, checking(judge, log), log)
     context.checker.old_failures |= _excused(log, context.baseline.result())  # even if this process has judged nothing
     deliver(context.checker, log, outcome)
 
@@ -263,60 +257,3 @@ def _prepare_hidden_tests(judge: JudgeContext, log: RunLog) -> None:
     log.update(plan=plan)
     for limit in plan.not_checked:
         log.emit("notice", f"not checked: {limit}")
-
-
-def _checking(judge: Judge, log: RunLog) -> Callable[[str], Judgement]:
-    """The loop's check. A tree that an earlier attempt left is not run again."""
-    store, plan = judge.context.store, judge.context.hidden.plan
-    names = project_names(store.repo)
-    hidden = [*plan.roots, *plan.folders, str(log.folder.parent), str(store.objects_dir)] if plan.hides else []
-
-    # `resume` can add these settings, and a judgement from before then does not hold.
-    first = len(log.attempts) if log.record.settings.known_failure or log.record.settings.refactor else 0
-
-    def check(tree: str) -> Judgement:
-        _save_patch_for_the_user(store, log)
-        notes = notes_on_tool_calls((a.reply.tool_calls for a in log.attempts), names=names, hidden=hidden)
-        kept, replies, unfinished = last_kept(log.attempts), log.record.replies, log.attempts[-1].unfinished
-        rejected = [_REJECTED] if any(reply.rejected == tree for reply in replies) else []
-        attempt = AttemptFacts(
-            notes=(*notes, *_ignored_files_note(log.attempts[-1].left_out), *rejected),
-            logs=log.folder_of(len(log.attempts)),
-            counterexamples=counterexamples_of(log.attempts, replies),
-            challenge_rounds=kept.challenge_rounds if kept else 0,
-            may_ask=_may_ask_for_proof(log),
-            says_unchanged=plan_context.says_unchanged(log.attempts[-1]),
-            unfinished=unfinished,
-        )
-        earlier = log.attempts[max(first, 0 if rejected else answered(replies)) :]  # a reply changes the goal
-        known = next((a.judgement for a in earlier if (a.tree, a.unfinished) == (tree, unfinished)), None)
-        if known and not (attempt.counterexamples or log.record.task):
-            return judge.again(known, tree, attempt)
-        judgement = judge(tree, attempt)
-        _save_patch_for_the_user(store, log, judgement)
-        return judgement
-
-    return check
-
-
-def _may_ask_for_proof(log: RunLog) -> bool:
-    """A task is asked once, and only if the agent has an attempt left to answer in. A blocked one was not asked."""
-    findings = (
-        finding for one in log.attempts if one.judgement and not one.blocked for finding in one.judgement.findings
-    )
-    was_asked = any(finding.kind == PROOF_WANTED for finding in findings)
-    return not (was_asked or log.attempts[-1].carried) and len(log.attempts) < log.record.settings.attempts
-
-
-def _ignored_files_note(paths: tuple[str, ...]) -> list[Observation]:
-    description = f"git ignores {listed(list(paths))}, which the agent added, so that is left out of the change"
-    return [Observation("ignored-left-out", path, None, description, basis="information") for path in paths[:1]]
-
-
-def _save_patch_for_the_user(store: Store, log: RunLog, judgement: Judgement | None = None) -> None:
-    """Make the last attempt's patch one for the user's files, where those are not what the agent had."""
-    number = len(log.attempts)
-    with contextlib.suppress(ApplyError):  # the judge reports why hidden tests do not fit back
-        ends = users_trees(store, log, number, judgement)
-        if ends != (log.record.start, log.attempts[-1].tree):
-            write_whole(log.patch_of(number), store.patch(*ends))
