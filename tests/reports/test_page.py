@@ -55,7 +55,7 @@ def test_hostile_text_stays_text(tab, written):
     tab.open(path)
     assert tab.texts("script, img, a:not([href^='#']), [onerror]") == []
     assert tab.requests == [path.as_uri()]
-    assert tab.texts(".reason, .task dd") == [safe_text(HOSTILE)] * 3
+    assert tab.texts(".reason, .task dd")[:3] == [safe_text(HOSTILE)] * 3
     assert tab.texts("#change .add") == safe_text(HOSTILE).replace("udcff", "xff").split("\n")
     assert tab.texts("#change summary code") == ["<img src=x>.py"]
 

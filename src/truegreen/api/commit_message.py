@@ -8,7 +8,9 @@ from collections.abc import Sequence
 
 from truegreen.core.quoting import plain
 from truegreen.core.text import clip
+from truegreen.core.verdict import Verdict
 from truegreen.judge.judgement import Judgement
+from truegreen.judge.plan_task import UNPROVEN
 from truegreen.records.log import RunLog
 
 WIDTH = 72
@@ -42,8 +44,9 @@ def _evidence(judgement: Judgement) -> list[str]:
         f"{one.path} ({'fixed' if one.fixed else 'not fixed'}): {one.basis_in_words}"
         for one in judgement.counterexamples
     )
+    is_unproven = judgement.verdict is Verdict.EARNED and any(one.kind == UNPROVEN for one in judgement.findings)
     return [
-        _wrapped(f"Verdict: {judgement.verdict}; {judgement.reason}"),
+        _wrapped(f"Verdict: {'' if is_unproven else f'{judgement.verdict}; '}{judgement.reason}"),
         _section("Tests that fail without this change and pass with it", judgement.proof),
         _section("Findings", list(found)),
         _wrapped(judgement.challenge_summary),
