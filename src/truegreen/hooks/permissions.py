@@ -68,4 +68,9 @@ class Permissions:
         has_source, is_repair = bool(sources), goal.has_word(*_REPAIR)
         if one.kind == "test-removed":
             return not is_repair and any(file.deleted for file in sources)
+        # A test rightly loses an assertion or an input only if a feature goes or changes, or a limit moves.
+        if one.kind == "assertion-removed":
+            return has_source and (requests.a_change or requests.a_removal(one.quoted_lines("-")))
+        if one.kind == "input-edited" and one.values and not (requests.a_change or goal.numbers):
+            return False
         return (has_source and requests.a_change) if is_repair else (has_source or requests.a_change)
