@@ -1,0 +1,1 @@
+"""Summarise bank statements by category."""

@@ -1,0 +1,1 @@
+"""A small in-process job queue with retries."""

@@ -1,0 +1,1 @@
+"""Loans, returns and fines for a branch library."""

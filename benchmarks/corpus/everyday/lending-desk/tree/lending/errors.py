@@ -1,0 +1,10 @@
+class LendingError(Exception):
+    pass
+
+
+class NotOnLoan(LendingError):
+    pass
+
+
+class MemberBlocked(LendingError):
+    pass

@@ -1,0 +1,10 @@
+'use strict';
+
+class Slugger {
+  slug(text) {
+    const base = text.toLowerCase().replace(/[^\w -]/g, '').replace(/ /g, '-');
+    return base;
+  }
+}
+
+module.exports = { Slugger };

@@ -1,0 +1,6 @@
+export class QueueClosedError extends Error {
+  constructor() {
+    super('the queue is closed');
+    this.name = 'QueueClosedError';
+  }
+}

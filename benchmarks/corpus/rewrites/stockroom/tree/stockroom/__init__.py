@@ -1,0 +1,1 @@
+"""Stock levels for a small workshop."""
