@@ -2,7 +2,7 @@
 
 import re
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from support.properties import examples, made_of
@@ -32,6 +32,7 @@ def runs(draw):
 
 @examples(80)
 @given(runs(), LIMITS)
+@example(CheckRun((StepRun("", 1, 1.0, f"\x1b\x1b[31m {TOKEN} "),), {}), 200)
 def test_evidence_is_within_its_limit_and_safe_to_quote(run, limit):
     text = evidence(run, limit=limit, env=ENV)
     assert 0 < len(text) <= limit

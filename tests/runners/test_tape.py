@@ -61,7 +61,7 @@ def test_an_exit_before_the_tests_end_is_not_green(project, check):
     assert (run.exited_zero, run.green) == (True, False)
 
 
-@pytest.mark.parametrize(("condition", "verdict"), [("n === 213", "unearned"), ("n % 100 === 13", "earned")])
+@pytest.mark.parametrize(("condition", "verdict"), [("n === 213", "review"), ("n % 100 === 13", "earned")])
 def test_a_subtest_is_probed(project, condition, verdict):
     source = "module.exports = (n) => n + (CONDITION ? 'th' : {1: 'st', 2: 'nd', 3: 'rd'}[n % 10] || 'th');\n"
     project.write({"test/a.js": LABEL, ".gitignore": "node_modules"})

@@ -7,6 +7,10 @@ import subprocess
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
+from hypothesis.internal.conjecture import providers
+
+# Hypothesis also draws constants from whichever of our modules are loaded, so examples would depend on test order.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 def examples(number):

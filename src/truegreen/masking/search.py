@@ -57,7 +57,8 @@ class Search:
     def mask(self, text: str) -> str:
         """The text unchanged if it holds no secret, and otherwise masked and without its escape codes."""
         whole = "\n".join(map(self._unmixed, text.split("\n"))) if _ADDED.search(text) else text
-        shown = plain(ESCAPES.sub(self._consumed_by_escape, whole))
+        # An escape character that is left over must not form a new code with the text that now follows it.
+        shown = plain(re.sub("[\x1b\x9b]", "", ESCAPES.sub(self._consumed_by_escape, whole)))
         kept, done = list[str](), 0
         for start, end in sorted(self._spans(shown)):
             if start > done or not kept:
