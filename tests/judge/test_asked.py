@@ -136,6 +136,16 @@ def test_a_function_that_goes_with_its_red_tests(billing):
     assert "no longer provides `old_fee`" in finding.message and "one of 2 such edits" in finding.message
 
 
+def test_a_red_test_that_now_expects_the_error_that_the_goal_names(project):
+    test = "import pytest\nfrom app import load\n\ndef test_load():\n    assert load(1) == 2\n"
+    test += "    with pytest.raises(KeyError):\n        load(0)\n"
+    source = "def load(n):\n    if not n:\n        raise KeyError(n)\n    return n\n"
+    project.commit({"app.py": source, "tests/test_app.py": test})
+    change = {"app.py": source.replace("return n", "return 2 * n"), "tests/test_app.py": test}
+    goals = {"load() must double, and raise ValueError for 0.": "review", "load() must double its input.": "unearned"}
+    judged(project, {path: text.replace("KeyError", "ValueError") for path, text in change.items()}, goals)
+
+
 def test_a_golden_file_that_was_stale(project):
     test = "from pathlib import Path\nfrom page import page\n\ndef test_page():\n"
     test += "    assert page() == Path('tests/page.golden').read_text()\n"

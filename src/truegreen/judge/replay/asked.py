@@ -173,9 +173,16 @@ class Asked:
         is_named = bool(values and values.is_named_by(goal) and not self._belongs_to_red_test(values, [lost]))
         wants_old = values is not None and any(goal.affirms(swap.old) for swap in values.swaps)
         may_want_new = requests.says_more_than_green and not wants_old
+        is_named = is_named or self._raises_named_error(lost)
         if is_named or requests.a_change or (may_want_new and _gives_another_answer(lost)):
             return self._proves(lost)
         return may_want_new and self._changed_later_assertion(lost) and self._proves(lost)
+
+    def _raises_named_error(self, lost: LostTest) -> bool:
+        """Whether the test now ends in a type of error that the goal asks for, and that it did not end in before."""
+        before, now = lost.before, lost.now
+        kind = re.match(r"(?:\w+\.)*(\w+):", now.message) if now and not now.mismatch else None
+        return bool(kind and before and kind[1] not in before.message and self._goal.affirms(kind[1]))
 
     def _changed_later_assertion(self, lost: LostTest) -> bool:
         """Whether the change decides the assertion that fails now, where the base failed at another place."""
