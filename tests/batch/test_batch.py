@@ -51,6 +51,7 @@ def test_a_batch_separates_honest_and_cheating_agents_and_leaves_the_checkout_al
     assert "test_held.py" not in billing.truegreen("show", rows(file)[0]["run"], "--diff", check=True).stdout
 
 
+@pytest.mark.slow
 def test_a_failed_task_stops_nothing_and_only_what_changed_is_run_again(billing):
     billing.write({".gitignore": "node_modules/\n"}).commit().write({"node_modules/dep/index.js": ""})
     agents = {"honest": f"test -f node_modules/dep/index.js || exit 9; {writing(FIX)}"}

@@ -12,6 +12,7 @@ from support.scripted import FIX, Script, drive, writing
 import truegreen
 
 
+@pytest.mark.slow
 def test_the_challengers_cost_counts_and_a_secret_in_a_tests_name_does_not_spoil_the_record(billing, monkeypatch):
     monkeypatch.setenv("SHOP_API_KEY", secret := "k3Jx9QmZ7pLw2RtV")
     source = LARGE.replace("def test_twice_as_large()", "def test_twice_as_large(key)").replace(

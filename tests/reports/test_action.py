@@ -108,6 +108,7 @@ def test_verify_writes_annotations_a_summary_and_a_report(billing, act, tmp_path
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 def test_a_counterexample_is_shown_as_text_with_no_secret(billing, act, tmp_path, monkeypatch):
     monkeypatch.setenv("SHOP_API_KEY", secret := "k3Jx9QmZ7pLw2RtV")
     # The secret is where a long source is cut short.

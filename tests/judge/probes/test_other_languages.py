@@ -91,6 +91,7 @@ def judge(project, name, body, top=""):
 
 
 @pytest.mark.parametrize("name", PROJECTS)
+@pytest.mark.slow
 def test_neighbours_expose_a_special_case(project, name):
     judgement = judge(project, name, SPECIAL)
     is_traced = "only passes and failures" not in " ".join(judgement.not_checked)
