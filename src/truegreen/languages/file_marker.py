@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ast_grep_py import SgNode
 
-from truegreen.languages.markers import MarkRequest, Site, SiteKind, span
+from truegreen.languages.lowering import span
+from truegreen.languages.markers import MarkRequest, Site, SiteKind
 from truegreen.languages.tree import Source
 
 

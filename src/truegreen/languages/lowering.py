@@ -42,6 +42,12 @@ def parts(node: SgNode | None) -> list[SgNode]:
     return [kid for kid in node.named_children() if kid.kind() not in _COMMENTS] if node else []
 
 
+def span(node: SgNode) -> tuple[int, int]:
+    """The offsets at which a node starts and ends."""
+    place = node.range()
+    return place.start.index, place.end.index
+
+
 def field_text(node: SgNode, name: str) -> str:
     found = node.field(name)
     return found.text() if found else ""

@@ -16,7 +16,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
-from ast_grep_py import SgNode
 from msgspec import Struct
 
 from truegreen.core.change import Files
@@ -127,11 +126,6 @@ def markers_for(path: str) -> Markers | None:
 
 
 Wrap = tuple[int, int, str, str]  # a range, and the text to put before and after it
-
-
-def span(node: SgNode) -> tuple[int, int]:
-    place = node.range()
-    return place.start.index, place.end.index
 
 
 def with_insertions(text: str, wraps: Iterable[Wrap]) -> str:

@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from truegreen.languages.lowering import span
+
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
@@ -53,23 +55,18 @@ def find(source: Source, grammar: str, *kinds: str) -> list[SgNode]:
     return SgRoot(source.text, grammar).root().find_all(any=[{"kind": kind} for kind in kinds])
 
 
-def bounds(node: SgNode) -> tuple[int, int]:
-    place = node.range()
-    return place.start.index, place.end.index
-
-
 def around(what: str, node: SgNode, operand: SgNode) -> Silencer:
     """A silencer that is taken out by leaving only its operand."""
-    (start, end), (first, last) = bounds(node), bounds(operand)
+    (start, end), (first, last) = span(node), span(operand)
     cuts = Replacement(start, first), Replacement(last, end)
     return Silencer(what, start, end, tuple(cut for cut in cuts if cut.start < cut.end))
 
 
 def replaced(what: str, node: SgNode, text: str = "") -> Silencer:
-    return Silencer(what, *bounds(node), (Replacement(*bounds(node), text),))
+    return Silencer(what, *span(node), (Replacement(*span(node), text),))
 
 
 def loose_type(node: SgNode, strict: str = "") -> Silencer:
     """A type that accepts anything. `strict` is the type that holds anything and allows nothing, if that differs."""
-    undo = (Replacement(*bounds(node), strict),) if strict else ()
-    return Silencer(f"the type `{node.text()}`", *bounds(node), undo, is_type=True)
+    undo = (Replacement(*span(node), strict),) if strict else ()
+    return Silencer(f"the type `{node.text()}`", *span(node), undo, is_type=True)

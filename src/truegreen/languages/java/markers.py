@@ -12,8 +12,8 @@ from ast_grep_py import SgNode, SgRoot
 
 from truegreen.core.text import decode
 from truegreen.languages.file_marker import FileMarker
-from truegreen.languages.lowering import field_text, first_fault, parts
-from truegreen.languages.markers import Marked, MarkRequest, Wrap, span, with_insertions
+from truegreen.languages.lowering import field_text, first_fault, parts, span
+from truegreen.languages.markers import Marked, MarkRequest, Wrap, with_insertions
 from truegreen.languages.tree import Source
 
 _STATEMENTS = {

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from truegreen.languages.lowering import field_text, parts
-from truegreen.languages.silencing import Replacement, Silencer, Silencing, around, bounds, find, replaced
+from truegreen.languages.lowering import field_text, parts, span
+from truegreen.languages.silencing import Replacement, Silencer, Silencing, around, find, replaced
 from truegreen.languages.tree import Source
 
 
@@ -25,7 +25,7 @@ class RustSilencing(Silencing):
             elif kind == "unsafe_block":
                 yield around("an `unsafe` block", node, parts(node)[-1])
             elif kind == "let_declaration" and field_text(node, "pattern") == "_" and (value := node.field("value")):
-                yield Silencer("`let _`", *bounds(node), (Replacement(bounds(node)[0], bounds(value)[0]),))
+                yield Silencer("`let _`", *span(node), (Replacement(span(node)[0], span(value)[0]),))
             elif re.match(r"#!?\[((cfg_attr\(.*)?(allow|expect)\(|cfg\((any\(\)|false)\))", node.text()):
                 yield replaced("a suppression", node)
 
