@@ -89,7 +89,7 @@ def _check(args: Namespace) -> str:
     if run.cases and all(case.outcome == "broken" for case in run.cases.values()):
         raise CheckError(f"`{check}` loads none of the tests; is it the right command?{_failure_details(run)}")
     read = f"{count(len(run.cases), 'test')}, {len(run.failures)} failing" if run.cases else "judged by exit status"
-    seconds = duration(sum(step.seconds for step in run.steps))
+    seconds = duration(run.seconds)
     return (
         f"`{check}` is {'green' if run.green else 'red'} in a private copy ({read}, {seconds}){_failure_details(run)}"
     )

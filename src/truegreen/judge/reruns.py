@@ -107,5 +107,5 @@ class Reruns:
             self.cut_short = True
             return None
         run = self._checker.run(self._tree, self._why, only=only)
-        self._seconds += sum(step.seconds for step in run.steps)
+        self._seconds += run.seconds
         return run

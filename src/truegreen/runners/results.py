@@ -70,6 +70,10 @@ class CheckRun(Struct, frozen=True):
         return all(step.green for step in self.steps)
 
     @property
+    def seconds(self) -> float:
+        return sum(step.seconds for step in self.steps)
+
+    @property
     def exited_zero(self) -> bool:
         """Whether every step exited 0 in time, whatever its tests reported."""
         return all(step.code == 0 and not step.timed_out for step in self.steps)

@@ -36,7 +36,7 @@ class FileRunner:
     def __init__(self, checker: CheckRunner, green: CheckRun) -> None:
         self._checker = checker
         self._green = green
-        self._timeout = LEAST_SECONDS + 2 * sum(step.seconds for step in green.steps)
+        self._timeout = LEAST_SECONDS + 2 * green.seconds
         self._hanging: set[str] = set()  # these run alone
 
     def has_results(self, path: str) -> bool:

@@ -39,7 +39,7 @@ class VariantRunner:
         self._store = checker.store
         self._head = head
         self._tracer = Tracer(checker, oracle, head, clones=True)
-        self._timeout = 10 + 2 * sum(step.seconds for step in head.steps)
+        self._timeout = 10 + 2 * head.seconds
         self._clones_run = True
         self._traces = True
         self._runs_left = MOST_RUNS

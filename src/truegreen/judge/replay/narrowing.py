@@ -27,7 +27,7 @@ def tests_to_replay(scan: Scan, base: CheckRun, head: CheckRun) -> list[CaseResu
     paths = set(scan.oracle.base_oracle())
     has_results = {case.step for case in base.cases.values()} == set(range(len(head.steps)))
     is_known = has_results and all(case.path and case.outcome != "broken" for case in base.cases.values())
-    if sum(step.seconds for step in head.steps) < LEAST_SECONDS or not is_known:
+    if head.seconds < LEAST_SECONDS or not is_known:
         return None
     if any(not step.green and not any(case.step == n for case in base.failures) for n, step in enumerate(base.steps)):
         return None

@@ -38,7 +38,7 @@ def settle(
     doubted = {one for doubt in doubts for one in doubt.observations}
     if not doubts or any(one.is_proved and one not in doubted for one in observations):
         return list(observations), []
-    check_seconds = sum(step.seconds for step in replay.head.steps)
+    check_seconds = replay.head.seconds
     seconds = max(SECONDS_TO_CLEAR if any(doubt.counts for doubt in doubts) else SECONDS_TO_CONFIRM, check_seconds)
     sources = source_files(replay, doubts, codes[0])
     tests, unreliable = candidates(replay, doubts, sources), unreliable_tests(replay)

@@ -27,7 +27,7 @@ def tests_to_trace(replay: Replay, paths: Sequence[str]) -> list[CaseResult]:
     touched = touched_tests(replay)
     ids, files = {case.id for case in touched}, {case.path for case in touched}
     others = [case for case in replay.head.cases.values() if case.outcome == "passed" and case.id not in ids]
-    seconds = sum(step.seconds for step in replay.head.steps)
+    seconds = replay.head.seconds
     if seconds <= 3 * LEAST_SECONDS:
         return touched + others
     modules = {_module_name(path) for path in paths}

@@ -44,7 +44,7 @@ class Tracer:
     def __init__(self, checker: CheckRunner, oracle: Oracle, plain: CheckRun, *, clones: bool = False) -> None:
         self._checker = checker
         self._oracle = oracle
-        self._seconds = sum(step.seconds for step in plain.steps)
+        self._seconds = plain.seconds
         self._clones = clones
         self._timeout = 10 + 2 * self._seconds if clones else 30 + 3 * self._seconds
 
