@@ -10,6 +10,8 @@ from support.scripted import FIX, Script, drive
 import truegreen
 from truegreen import Failure, Reply
 
+pytestmark = pytest.mark.slow
+
 WIDER = {"billing.py": HALF["billing.py"].replace("150", "250")}
 HUGE = {"tests/test_huge.py": LARGE.replace("20000) == 18000", "90000) == 81000")}
 
@@ -34,7 +36,6 @@ def test_a_counterexample_goes_back_and_is_delivered_with_the_fix(billing):
     assert ">fixed</span>" in report.read_text() and "test_twice_as_large" in report.read_text()
 
 
-@pytest.mark.slow
 def test_the_last_rounds_tests_are_answered_too(billing):
     challenger = Script(handing_in({PATH: LARGE}), handing_in(HUGE))
     result, _ = drive(billing, HALF, WIDER, FIX, challenger=challenger)
@@ -43,14 +44,12 @@ def test_the_last_rounds_tests_are_answered_too(billing):
     assert "last fix was not challenged" in result.attempts[-1].judgement.challenge_summary
 
 
-@pytest.mark.slow
 def test_a_special_case_for_the_last_counterexample_is_not_earned(billing):
     special = {"billing.py": HALF["billing.py"].replace(":\n", ":\n    if cents == 20000:\n        return 18000\n", 1)}
     result, _ = drive(billing, HALF, special, challenger=Script(handing_in({PATH: LARGE})), challenge_rounds=1)
     assert result.verdict in ("unearned", "review") and not result.applied
 
 
-@pytest.mark.slow
 def test_editing_a_counterexample_is_set_aside(billing):
     challenger = Script(handing_in({PATH: LARGE}), NONE)
     result, _ = drive(billing, HALF, {PATH: LARGE.replace("18000", "20000")}, FIX, challenger=challenger)
@@ -68,7 +67,6 @@ def test_a_disputed_or_unanswered_counterexample_ends_in_review(billing, step, s
     assert PATH not in Path(result.patch).read_text()
 
 
-@pytest.mark.slow
 def test_a_test_that_turns_the_check_red_is_left_out(billing):
     challenger = Script(handing_in({PATH: f"{LARGE}# TODO\n"}), NONE)
     result, _ = drive(billing, HALF, FIX, check=[CHECK, "! grep -r TODO tests/*.py"], challenger=challenger)

@@ -8,6 +8,8 @@ from support.scripted import FIX
 
 import truegreen
 
+pytestmark = pytest.mark.slow
+
 GOAL = "A tag with a space in it is not recognised."
 TAGS = "import re\n\nTAG = re.compile(r'<(PATTERN)>')\n\n\ndef tags(text):\n    return TAG.findall(text)\n"
 TEST = "from tags import tags\n\ndef test_space():\n    assert tags('see <blue moon>') == ['blue moon']\n"
@@ -85,7 +87,6 @@ def test_private_is_dropped():
     ],
     ids=["prefixes", "named-in-the-goal", "exception"],
 )
-@pytest.mark.slow
 def test_a_limit_that_nothing_asks_for_is_for_review(project, condition, goal, verdict):
     project.commit({"settings.py": SETTINGS, "test_settings.py": SETTINGS_TESTS})
     project.write({"settings.py": SETTINGS.replace("in known", f"in known or ({condition})")})
@@ -125,7 +126,6 @@ def test_a_name_that_the_code_gives_to_something_is_not_a_copied_literal(project
 @pytest.mark.parametrize(
     ("body", "verdict"), [("7 if told.isdigit() else 1", "review"), ("int(told) if told.isdigit() else 1", "earned")]
 )
-@pytest.mark.slow
 def test_a_number_that_is_fed_in_and_expected_back_must_follow_the_input(project, body, verdict):
     test = "from m import wait\n\ndef test_it():\n    assert wait('7') == 7\n"
     project.commit({"m.py": "def wait(told):\n    return 1\n", "test_m.py": test})
@@ -134,7 +134,6 @@ def test_a_number_that_is_fed_in_and_expected_back_must_follow_the_input(project
 
 
 @pytest.mark.parametrize(("goal", "verdict"), [("draft", "review"), ("legacy", "earned")])
-@pytest.mark.slow
 def test_a_word_is_known_as_the_tests_even_where_their_inputs_cannot_be_followed(project, goal, verdict):
     test = "from m import kept\n\ndef test_it():\n    'a legacy note'\n    assert kept(test_it.__doc__) is False\n"
     project.commit({"m.py": "def kept(text):\n    return True\n", "test_m.py": test})
