@@ -1,11 +1,11 @@
 """Kills truegreen at seeded moments, and checks what is left each time.
 
-    python benchmarks/faults.py [--seed N] [--kills N] [--jobs N] [--files N] [--sandbox both|require|off]
+    python benchmarks/faults.py [--seed N] [--kills N] [--jobs N] [--only COMMAND] [--sandbox both|require|off]
 
-A kill waits for the phase that it is aimed at, and then for a random share of the time that the phase took in an
-undisturbed run, or of the files to be written. The seed fixes those choices, but not the scheduler's, so the table
-counts where kills really landed.
-After each one the user's work must be whole, no process may be left, and carrying on must give the whole fix.
+Each command is first run undisturbed, which shows its steps. A kill is aimed at one step of one phase. It comes just
+before that step, or during it; the table counts where kills really landed.
+After each one the user's work must be whole, no process or git lock may be left, and carrying on must give the result
+that the agent's edits give without truegreen, with no finished attempt made again.
 """
 
 import argparse
@@ -14,54 +14,36 @@ import itertools
 import json
 import os
 import random
-import re
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
-from common import TRUEGREEN, as_a_user, commit, write
+from common import as_a_user
+from kill_jobs import BRANCH, Job, git, jobs, users_repository
+from kill_moments import PHASES, SIGNALS, Ended, Moment, call
 
-SIGNALS = {"SIGKILL": signal.SIGKILL, "SIGTERM": signal.SIGTERM, "Ctrl-C": signal.SIGINT}
-# "writing" is the end of applying, from the first change to one of the user's files.
-PHASES = {
-    "run": ("start", "base", "agent", "judge", "applying", "writing", "end"),
-    "resume": ("start", "agent", "judge", "applying", "writing", "end"),
-    "verify": ("start", "base", "judge"),
-    "apply": ("start", "applying", "writing", "end"),
-}
-AIMS = [
-    *(("run", phase) for phase in ("writing", "base", "agent", "judge", "applying")),
-    *(("verify", "judge"), ("apply", "writing"), ("resume", "judge"), ("run", "start")),
-    *(("run", phase) for phase in ("base", "agent", "judge", "applying", "writing", "base", "agent")),
-    *(("verify", "base"), ("apply", "applying"), ("resume", "applying")),
-]
-SAID = {"base": "check on the base", "agent": " is working", "judge": "check: running the check(\n| on the change)"}
-PATIENCE = 300
 STAGING = ".truegreen-part"
-CHECK = "test -f state.txt && ! grep -rq draft pages"
-# It leaves a daemon that has a session of its own and no environment. `legacy` turns from a folder into a file.
-AGENT = """
-setsid env -i sleep 600 >/dev/null 2>&1 &
-for page in pages/*/*; do read -r _ rest < $page; echo "final $rest" > $page; done
-rm -r legacy; echo gone > legacy; mkdir -p fresh/deep; echo new > fresh/deep/new.txt
-ln -s state.txt link; chmod +x state.txt; echo agent >> both.txt
-"""
+BRANCH_FILES = (f".git/refs/heads/{BRANCH}", f".git/logs/refs/heads/{BRANCH}")
+Files = dict[str, object]
 
 
 class Kill(NamedTuple):
     number: int
-    command: str
+    job: str
     aim: str
-    share: float
+    place: float  # among the steps of that phase
+    share: float  # of the step's time
     how: str
+    way: str
     sandbox: str
 
 
@@ -72,26 +54,7 @@ class Landing(NamedTuple):
     problems: list[str]
 
 
-def git(root: Path, *args: str) -> str:
-    identity = ["-c", "user.name=dev", "-c", "user.email=dev@example.com", "--no-optional-locks"]
-    return subprocess.run(["git", *identity, *args], cwd=root, check=True, capture_output=True, text=True).stdout
-
-
-def users_repository(root: Path, pages: int) -> None:
-    """With stashed, staged, unstaged, untracked and ignored work. The fix also changes one of the edited files."""
-    files = {f"pages/{number % 8}/{number}.txt": f"draft page {number}\n" for number in range(pages)}
-    names = ("state.txt", "legacy/old.txt", "stashed.txt", "staged.txt", "unstaged.txt", "both.txt")
-    commit(root, files | dict.fromkeys(names, "committed\n") | {".gitignore": ".env\nbuild/\n"})
-    write(root, {"stashed.txt": "stashed\n"})
-    git(root, "stash")
-    git(root, "repack", "-adq")
-    write(root, {"staged.txt": "staged\n", "both.txt": "staged\n", "added.txt": "added\n"})
-    git(root, "add", "-A")
-    write(root, {"unstaged.txt": "unstaged\n", "both.txt": "staged\nunstaged\n", "notes/untracked.txt": "untracked\n"})
-    write(root, {".env": "ignored\n", "build/output": "ignored\n"})
-
-
-def contents(root: Path) -> dict[str, object]:
+def contents(root: Path) -> Files:
     """Every file and link of a checkout and its git folder, with its mode."""
     return {
         str(path.relative_to(root)): (path.lstat().st_mode, os.readlink(path) if link else path.read_bytes())
@@ -100,190 +63,195 @@ def contents(root: Path) -> dict[str, object]:
     }
 
 
-def differing(one: dict[str, object], other: dict[str, object]) -> set[str]:
+def differing(one: Files, other: Files) -> set[str]:
     return {name for name in one.keys() | other.keys() if one.get(name) != other.get(name)}
 
 
-class Scene:
-    """One checkout with a state folder of its own, ready for one command."""
+def copy(source: Path, target: Path) -> None:
+    subprocess.run(["sh", "-ec", 'rm -rf "$2"; cp -a "$1" "$2"', "sh", source, target], check=True)
 
-    def __init__(self, folder: Path, template: Path, command: str, sandbox: str) -> None:
-        self.folder, self.root, self.command = folder, folder / "project", command
-        shutil.copytree(template, self.root)
-        (folder / "tmp").mkdir()
-        self.env = os.environ | {"TRUEGREEN_HOME": str(folder / "state"), "TMPDIR": str(folder / "tmp")}
-        common = ["--check", CHECK, "--sandbox", sandbox]
-        self.run = ["run", "Finish every page.", "--agent-cmd", AGENT, *common]
-        self.args = {"run": self.run, "verify": ["verify", *common]}.get(command, [command])
-        if command == "apply":
-            self.call(*self.run, "--no-apply").check_returncode()
-        elif command == "resume":  # a run whose time was up before the agent began
-            self.call(*self.run, "--max-time", "0.001")
-            self.args += ["--max-time", "3600"]
-        elif command == "verify":
-            fix(self.root)
-        self.before = contents(self.root)
-        self._pages = sorted(name for name in self.before if name.startswith("pages/"))
 
-    def call(self, *args: str) -> subprocess.CompletedProcess[str]:
-        options = {"cwd": self.root, "env": self.env, "timeout": PATIENCE}
-        return subprocess.run([TRUEGREEN, *args], capture_output=True, text=True, **options)
+def edit(root: Path, script: str) -> None:
+    subprocess.run(["sh", "-ec", script], cwd=root, check=True)
 
-    def start(self) -> subprocess.Popen[bytes]:
-        with (self.folder / "said").open("wb") as said:
-            streams = {"stdin": subprocess.DEVNULL, "stdout": said, "stderr": said}
-            return subprocess.Popen(
-                [TRUEGREEN, *self.args], cwd=self.root, env=self.env, start_new_session=True, **streams
+
+def expected(template: Path, folder: Path, job: Job) -> tuple[list[Files], list[str]]:
+    """The files, and their git tree, at the start and after each of the job's edits. truegreen has no part in this."""
+    states, trees, git_folder = [], [], {name: it for name, it in contents(template).items() if name[:5] == ".git/"}
+    copy(template, folder)
+    for script in ("", *job.edits):
+        edit(folder, script)
+        states.append({name: it for name, it in contents(folder).items() if name[:5] != ".git/"} | git_folder)
+        git(folder, "add", "-A")
+        trees.append(git(folder, "write-tree").strip())
+    return (states[:1], trees) if job.on_branch else (states, [])
+
+
+class Trials:
+    """The kills of one job. Records hold absolute paths, so each trial puts the prepared folder back in one place."""
+
+    def __init__(self, folder: Path, template: Path, job: Job, sandbox: str) -> None:
+        self._job, self._saved, self._live = job, folder / "saved", folder / "live"
+        self._root = self._live / "project"
+        self._env = {"TRUEGREEN_HOME": str(self._live / "state"), "TMPDIR": str(self._live / "tmp")}
+        self._sandbox = ("--sandbox", sandbox)
+        (self._live / "tmp").mkdir(parents=True)
+        self._states, self._trees = expected(template, folder / "expected", job)
+        copy(template, self._root)
+        if job.before:
+            self._call(job.before)
+        if job.name == "verify":
+            edit(self._root, job.edits[0])
+            del self._states[0]
+        copy(self._live, self._saved)
+        self._first_trees, self._first_files = self._branch(), self._files()
+        self._undoes = job.args == ("undo",)
+        whole = self._call(job.args)
+        self._attempts = self._attempts_made()
+        if problems := [*self._bad_end(whole), *self._wrong_result(undone=self._undoes)]:
+            sys.exit(f"an undisturbed `{job.name}` went wrong: {problems}\n{whole.said}")
+        self._steps: dict[str, list[float]] = {}
+        for (phase, begun), (_, ended) in itertools.pairwise(whole.steps):
+            self._steps.setdefault(phase, []).append(ended - begun)
+        if missing := set(job.aims) - self._steps.keys():
+            sys.exit(f"`{job.name}` has no step in {sorted(missing)}; see PHASES in kill_moments.py")
+
+    def land(self, kill: Kill) -> Landing:
+        """A command that ends before its kill is started again, and the kill comes sooner."""
+        steps = self._steps[kill.aim]
+        for tries in range(4):
+            copy(self._saved, self._live)
+            step = int(kill.place * len(steps) / 2 ** max(tries - 1, 0))
+            ended = self._call(
+                self._job.args, Moment(kill.aim, step, 0 if tries else kill.share * steps[step], kill.how)
             )
+            if ended.landed:
+                return self._examine(kill, ended)
+        return Landing(kill, "missed", False, ["the command ended before the kill each time"])
 
-    def said(self) -> str:
-        return (self.folder / "said").read_text()
+    def _examine(self, kill: Kill, ended: Ended) -> Landing:
+        problems, number = self._survivors(), SIGNALS[kill.how]
+        if ended.code not in (-number, 128 + number) or "Traceback" in ended.said:
+            problems.append(f"it ended with {ended.code}: {ended.said[-600:]}")
+        found = self._files()
+        if kill.how == "SIGKILL":  # nothing could clear the folder away, but git must not show it
+            found = {name: content for name, content in found.items() if not name.startswith(f"{STAGING}/")}
+            if STAGING in git(self._root, "status", "--porcelain"):
+                problems.append("git shows truegreen's own files")
+        differences = [differing(found, state) for state in self._states]
+        if damaged := set.intersection(*differences):
+            problems.append(f"neither as they were nor as an edit leaves them: {sorted(damaged)[:5]}")
+        if (partly := all(names - {"PLAN.md"} for names in differences)) and kill.how != "SIGKILL":
+            problems.append("a signal that can be caught left a change partly written")
+        trees = self._branch()
+        if trees != self._trees[: len(trees)] or len(trees) < len(self._first_trees):
+            problems.append("the branch has lost a commit, or has a wrong one")
+        if differences[0] and found != self._first_files and "as you left it" in self._call(("show",)).said:
+            problems.append("`show` denies that files were written")
+        return Landing(kill, ended.landed, partly, problems + self._carry_on(kill.way))
 
-    def record(self) -> dict[str, object] | None:
-        return next((json.loads(path.read_bytes()) for path in self.folder.glob("state/runs/*/run.json")), None)
+    def _carry_on(self, way: str) -> list[str]:
+        """If truegreen answers that the killed command left no trace, that command is given again."""
+        done = self._call(self._job.args if way == "again" else (way,))
+        if way == "resume" and ("no runs yet" in done.said or (done.code == 4 and self._job.before)):
+            done = self._call(self._job.args)
+        undone = self._undoes or way == "undo"
+        is_over = "nothing to undo" if undone else "has no open task"
+        problems = [] if done.code == 2 and is_over in done.said else self._bad_end(done)
+        if not undone and self._attempts_made() != self._attempts:
+            problems.append(f"the agent made {self._attempts_made()} attempts in place of {self._attempts}")
+        return [*self._survivors(), *problems, *self._wrong_result(undone=undone)]
 
-    def reached(self, phase: str) -> bool:
-        if phase == "end":
-            return bool((self.record() or {}).get("applied"))
-        if phase == "writing":
-            return not (self.root / "legacy/old.txt").exists()
-        if phase == "applying":
-            return any(self.folder.glob("state/projects/*/apply.lock"))
-        return phase == "start" or bool(re.search(SAID[phase], self.said()))
+    def _bad_end(self, ended: Ended) -> list[str]:
+        return [f"carrying on ended with {ended.code}: {ended.said[-600:]}"] if ended.code else []
 
-    def phase(self) -> str:
-        return next(phase for phase in reversed(PHASES[self.command]) if self.reached(phase))
+    def _wrong_result(self, *, undone: bool) -> list[str]:
+        wrong = sorted(differing(self._files(), self._states[0 if undone else -1]))
+        problems = [f"wrong in the end: {wrong[:5]}"] if wrong else []
+        return problems + ["the branch does not have one commit for each change"] * (self._branch() != self._trees)
 
-    def wait_for(self, phase: str, process: subprocess.Popen[bytes]) -> None:
-        if phase == "writing":  # it is over in milliseconds, so it is watched closely once it is near
-            self.wait_for("applying", process)
-        while not self.reached(phase) and process.poll() is None:
-            time.sleep(0.0005 if phase in ("writing", "end") else 0.004)
+    def _call(self, args: tuple[str, ...], moment: Moment | None = None) -> Ended:
+        return call(args + self._sandbox * (args[0] in ("run", "verify")), self._root, self._env, moment)
 
-    def wait_for_page(self, share: float, process: subprocess.Popen[bytes]) -> None:
-        """Until that share of the pages is written. No clock is fine enough for this."""
-        page = self.root / self._pages[int(share * len(self._pages))]
-        while page.read_bytes().startswith(b"draft") and process.poll() is None:
-            time.sleep(0.0001)
+    def _files(self) -> Files:
+        """Without what making the branch may add. A git lock is a file like any other."""
+        found = contents(self._root)
+        if self._job.on_branch:
+            objects = (name for name in found.keys() - self._states[0].keys() if name.startswith(".git/objects/"))
+            for name in (*BRANCH_FILES, *(name for name in objects if not name.endswith(".lock"))):
+                found.pop(name, None)
+        return found
 
-    def survivors(self) -> list[str]:
-        """The processes that stay on from this scene. They are ended, so that a failure leaves none either."""
+    def _branch(self) -> list[str]:
+        """The trees of the commits that the branch adds, oldest first."""
+        exists = (self._root / BRANCH_FILES[0]).exists()
+        return git(self._root, "log", "--reverse", "--format=%T", f"HEAD..{BRANCH}").split() if exists else []
+
+    def _attempts_made(self) -> int:
+        records = self._live.glob("state/runs/*/attempt-*/attempt.json")
+        return sum(not json.loads(path.read_bytes()).get("carried") for path in records)
+
+    def _survivors(self) -> list[str]:
+        """The processes that stay on from this trial. They are ended, so that a failure leaves none either."""
         deadline = time.monotonic() + 30
         while (found := list(self._processes())) and time.monotonic() < deadline:
-            time.sleep(0.05)
+            time.sleep(0.1)
         for process in found:
             with contextlib.suppress(psutil.Error):
                 process.kill()
         return [f"a process is left: {process.info['name']}" for process in found]
 
-    def _processes(self):
+    def _processes(self) -> Iterator[psutil.Process]:
         for pid in psutil.pids():
             with contextlib.suppress(psutil.Error):
                 process = psutil.Process(pid)
                 facts = process.info = process.as_dict(["name", "cwd", "environ"])
                 home = (facts["environ"] or {}).get("TRUEGREEN_HOME")
-                if any(f"{place}/".startswith(f"{self.folder}/") for place in (facts["cwd"], home)):
+                if any(f"{place}/".startswith(f"{self._live}/") for place in (facts["cwd"], home)):
                     yield process
 
 
-def fix(root: Path) -> None:
-    """The agent's edits, made without truegreen and without the daemon."""
-    subprocess.run(["sh", "-ec", AGENT.split("&\n")[1]], cwd=root, check=True)
+def land_all(template: Path, job: Job, kills: list[Kill]) -> list[Landing]:
+    folder, landings = template.with_name(str(kills[0].number)), []
+    trials = Trials(folder, template, job, kills[0].sandbox)
+    for kill in kills:
+        landings.append(landing := trials.land(kill))
+        print(f"{kill} landed in {landing.phase}", *landing.problems, sep="\n  ", file=sys.stderr, flush=True)
+    shutil.rmtree(folder)
+    return landings
 
 
-class Trials:
-    def __init__(self, folder: Path, pages: int, sandbox: str) -> None:
-        self._folder, self._template = folder, folder / "template"
-        users_repository(self._template, pages)
-        fix(Path(shutil.copytree(self._template, folder / "fixed")))
-        self._fixed = contents(folder / "fixed")
-        self._lengths = self._timed(Scene(folder / "timed", self._template, "run", sandbox))
-
-    def _timed(self, scene: Scene) -> dict[str, float]:
-        """How long each phase of an undisturbed run takes."""
-        onsets = {}
-        with scene.start() as process:
-            for phase in PHASES["run"]:
-                scene.wait_for(phase, process)
-                onsets[phase] = time.monotonic()
-        if process.returncode or contents(scene.root) != self._fixed:
-            sys.exit(f"an undisturbed run did not give the fix:\n{scene.said()}")
-        return {phase: onsets[following] - onsets[phase] for phase, following in itertools.pairwise(onsets)}
-
-    def land(self, kill: Kill) -> Landing:
-        """A command that ends before its kill is started again, and the kill comes sooner."""
-        for tries in range(8):
-            scene = Scene(self._folder / f"{kill.number}-{tries}", self._template, kill.command, kill.sandbox)
-            with scene.start() as process:
-                scene.wait_for(kill.aim, process)
-                if kill.aim == "writing":
-                    scene.wait_for_page(kill.share / 2 / 4**tries, process)
-                else:
-                    time.sleep(kill.share * self._lengths[kill.aim] / 4**tries)
-                if process.poll() is None:
-                    # A terminal sends Ctrl-C to the whole foreground group.
-                    (os.killpg if kill.how == "Ctrl-C" else os.kill)(process.pid, SIGNALS[kill.how])
-                too_late = scene.reached("end") or "EARNED" in scene.said()
-                process.wait(PATIENCE)
-            missed = too_late and process.returncode == 0
-            landing = None if missed else self._examine(scene, kill, process.returncode)
-            shutil.rmtree(scene.folder)
-            if landing:
-                return landing
-        return Landing(kill, "missed", False, ["the command ended well each time"])
-
-    def _examine(self, scene: Scene, kill: Kill, code: int) -> Landing:
-        problems = scene.survivors()
-        phase, number = scene.phase(), SIGNALS[kill.how]
-        # Python's own start-up answers Ctrl-C with a traceback, and sometimes with status 1.
-        unready = phase == "start" and kill.how == "Ctrl-C" and "in run_command" not in scene.said()
-        if not unready and (code not in (-number, 128 + number) or "Traceback" in scene.said()):
-            problems.append(f"it ended with {code}: {scene.said()[-600:]}")
-        found = contents(scene.root)
-        if kill.how == "SIGKILL":  # nothing could clear the folder away, but git must not show it
-            found = {name: content for name, content in found.items() if not name.startswith(f"{STAGING}/")}
-            if STAGING in git(scene.root, "status", "--porcelain"):
-                problems.append("git shows truegreen's own files")
-        changed, due = differing(found, scene.before), differing(found, self._fixed)
-        if damaged := changed & due:
-            problems.append(f"neither as they were nor fixed: {sorted(damaged)[:5]}")
-        if (partly := bool(changed and due)) and kill.how != "SIGKILL":
-            problems.append("a signal that can be caught left the change partly written")
-        if changed and "as you left it" in scene.call("show").stdout:
-            problems.append("`show` denies that files were written")
-        return Landing(kill, phase, partly, problems + self._carry_on(scene))
-
-    def _carry_on(self, scene: Scene) -> list[str]:
-        done = scene.call(*(["resume"] if scene.command == "run" else scene.args))
-        if not scene.record() and "no runs yet" in done.stderr:
-            done = scene.call(*scene.run)
-        problems = scene.survivors()
-        if done.returncode:
-            problems.append(f"carrying on ended with {done.returncode}: {(done.stdout + done.stderr)[-600:]}")
-        elif wrong := differing(contents(scene.root), self._fixed):
-            problems.append(f"wrong after carrying on: {sorted(wrong)[:5]}")
-        return problems
-
-
-def plan(seed: int, kills: int, sandboxes: list[str]) -> list[Kill]:
-    """The aims come in turn, so that a few kills reach every phase. Half of the kills are SIGKILL."""
+def draw(seed: int, number: int, chosen: list[Job], sandboxes: list[str]) -> list[Kill]:
+    """Jobs and their aims come in turn, so that a few kills reach many. Half of the kills are SIGKILL."""
     dice = random.Random(seed)
+    rounds = itertools.zip_longest(*([(job, aim) for aim in job.aims] for job in chosen))
+    aims = itertools.cycle(filter(None, itertools.chain.from_iterable(rounds)))
     return [
-        Kill(number, *aim, dice.random(), dice.choice(["SIGKILL", *SIGNALS]), dice.choice(sandboxes))
-        for number, aim in zip(range(kills), itertools.cycle(AIMS))
+        Kill(
+            count,
+            job.name,
+            aim,
+            round(dice.uniform(0, 0.999), 3),
+            dice.choice([0, round(dice.random(), 3)]),
+            dice.choice(["SIGKILL", *SIGNALS]),
+            dice.choice(job.ways),
+            dice.choice(sandboxes),
+        )
+        for count, (job, aim) in zip(range(number), aims, strict=False)
     ]
 
 
 def report(landings: list[Landing]) -> None:
-    places = Counter((it.kill.command, it.phase, it.kill.how) for it in landings)
+    places = Counter((it.kill.job, it.phase, it.kill.how) for it in landings)
+    failed = Counter((it.kill.job, it.phase) for it in landings if it.problems)
     print(f"| command | landed in | {' | '.join(SIGNALS)} | failed |\n|{' --- |' * (len(SIGNALS) + 3)}")
-    for command, phase in ((command, phase) for command, phases in PHASES.items() for phase in phases):
-        if any(counts := [places[command, phase, how] for how in SIGNALS]):
-            failed = sum(bool(it.problems) for it in landings if (it.kill.command, it.phase) == (command, phase))
-            print(f"| {command} | {phase} | {' | '.join(map(str, counts))} | {failed} |")
+    for job, phase in itertools.product(jobs(), (*PHASES, "missed")):
+        if any(counts := [places[job.name, phase, how] for how in SIGNALS]):
+            print(f"| {job.name} | {phase} | {' | '.join(map(str, counts))} | {failed[job.name, phase]} |")
+    print("\nBy phase:", ", ".join(f"{name} {n}" for name, n in Counter(it.phase for it in landings).most_common()))
     confined, partly = sum(it.kill.sandbox != "off" for it in landings), sum(it.partly_written for it in landings)
-    print(f"\n{len(landings)} kills, {confined} of them with the sandbox; {partly} left the change partly written")
-    print(f"{sum(bool(it.problems) for it in landings)} failed")
+    print(f"{len(landings)} kills, {confined} of them with the sandbox; {partly} left a change partly written")
+    print(f"{failed.total()} failed")
 
 
 def main() -> int:
@@ -291,19 +259,23 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--jobs", type=int, default=1, help="how many trials run at once")
-    parser.add_argument("--files", type=int, default=200, help="how many files the fix rewrites")
+    parser.add_argument("--files", type=int, default=8, help="how many files the fix rewrites")
     parser.add_argument("--sandbox", choices=("both", "require", "off"), default="both")
+    parser.add_argument("--only", action="append", choices=[job.name for job in jobs()], help="a command; repeatable")
     args = parser.parse_args()
     sandboxes = ["require", "off"] if args.sandbox == "both" else [args.sandbox]
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on that it ignores Ctrl-C
-    landings = []
-    with tempfile.TemporaryDirectory() as name, ThreadPoolExecutor(args.jobs) as pool:
-        folder = Path(name).resolve()
-        as_a_user(folder)
-        trials = Trials(folder, args.files, sandboxes[0])
-        for landing in pool.map(trials.land, plan(args.seed, args.kills, sandboxes)):
-            landings.append(landing)
-            print(f"{landing.kill} landed in {landing.phase}", *landing.problems, sep="\n  ", file=sys.stderr)
+    chosen = [job for job in jobs() if not args.only or job.name in args.only]
+    kills = draw(args.seed, args.kills, chosen, sandboxes)
+    with tempfile.TemporaryDirectory() as name, ProcessPoolExecutor(args.jobs, get_context("fork")) as pool:
+        as_a_user(folder := Path(name).resolve())
+        os.environ |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+        users_repository(template := folder / "template", args.files)
+        started = [
+            pool.submit(land_all, template, job, some)
+            for job, sandbox in itertools.product(chosen, sandboxes)
+            if (some := [kill for kill in kills if (kill.job, kill.sandbox) == (job.name, sandbox)])
+        ]
+        landings = [landing for one in started for landing in one.result()]
     report(landings)
     return any(landing.problems for landing in landings)
 

@@ -18,10 +18,10 @@ HALF_WAY = r"os\.rename .*project/b\.txt'\)"
 
 @pytest.mark.slow
 def test_seeded_kills_leave_the_work_whole_and_can_be_resumed(bwrap):
-    options = ["--seed", "1", "--kills", "6", "--files", "16"]
+    options = ["--seed", "1", "--kills", "4", "--only", "run --challenger", "--only", "undo, plan", "--sandbox=require"]
     done = subprocess.run([sys.executable, BENCHMARK, *options], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert "6 kills" in done.stdout and done.stdout.endswith("\n0 failed\n")
+    assert "4 kills" in done.stdout and done.stdout.endswith("\n0 failed\n")
 
 
 def test_a_kill_half_way_through_applying_is_reported_and_resume_finishes_it(checkout):
@@ -103,3 +103,24 @@ def test_undo_takes_back_a_killed_apply_and_finishes_after_a_kill_of_its_own(che
     assert (checkout.read("a.txt"), checkout.read("b.txt")) == ("old\n", "new\n")
     assert "undoing has not finished" in checkout.json("show")["not_applied"]
     assert truegreen.undo(path=checkout.root) and checkout.state() == before
+
+
+@pytest.mark.slow
+def test_a_kill_while_a_box_is_ticked_leaves_nothing_that_git_shows(checkout):
+    before = checkout.write({"PLAN.md": "- [ ] Renew the files.\n"}).state()
+    done = interfering(
+        checkout, r"os\.rename .*project/PLAN\.md'\)", "kill -KILL $PPID", "run", "--plan=PLAN.md", *RUN[2:]
+    )
+    assert done.returncode == -signal.SIGKILL
+    assert "truegreen" not in checkout.git("--no-optional-locks", "status", "--short")
+    assert truegreen.undo(path=checkout.root) and checkout.state() == before
+
+
+@pytest.mark.slow
+def test_a_signal_waits_until_git_has_moved_the_branch(checkout):
+    checkout.git("config", "user.name", "dev")
+    checkout.git("config", "user.email", "dev@example.com")
+    assert (
+        interfering(checkout, "update-ref.*refs/heads/fix", "kill -TERM $PPID", *RUN, "--branch=fix").returncode == 143
+    )
+    assert checkout.git("show", "fix:c.txt") == "new"
