@@ -1,5 +1,7 @@
 """The driver of plans. The check is a shell command, since these tests are not about the judge."""
 
+import contextlib
+
 import pytest
 from support.scripted import Script
 
@@ -92,6 +94,35 @@ def test_a_kill_just_after_a_delivery_delivers_nothing_twice(notes, monkeypatch,
     result, prompts = work(notes, B, C, branch=branch)
     assert (result.exit_code, len(prompts), result.files) == (0, 2, ("a.txt", "b.txt", "c.txt"))
     assert notes.git("rev-list", "--count", branch or "main") == ("4" if branch else "1")
+
+
+def test_a_plan_can_be_resumed_before_its_first_run_and_undone_before_it_records_a_task(notes, monkeypatch):
+    @contextlib.contextmanager
+    def interrupted_at(name):
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(f"truegreen.api.{name}", lambda *args: interrupt(None))
+            yield
+
+    def second_task(task):
+        monkeypatch.setattr("truegreen.api.plan_driver.state_after", interrupt)
+        return {"a.txt": "a\nb\n"}
+
+    before = notes.state()
+    with interrupted_at("plan_driver.new_id"):
+        work(notes)
+    with pytest.raises(KeyboardInterrupt):
+        truegreen.resume(agent=Script(A, second_task), path=notes.root)
+    assert (notes.read("a.txt"), notes.read("PLAN.md")) == ("a\nb\n", ticked("a"))
+
+    with interrupted_at("plan_undo.untick"):  # the second task's files are back
+        truegreen.undo(path=notes.root)
+    monkeypatch.setattr("truegreen.api.plan_undo.untick", lambda *args: args[2] == first and interrupt(None))
+    first = notes.json("show")["tasks"][0]["key"]
+    with pytest.raises(KeyboardInterrupt):  # and the first task's, but its box is still ticked
+        truegreen.undo(path=notes.root)
+    with pytest.raises(UsageError, match="undoing has not finished"):
+        truegreen.resume(agent=Script(), path=notes.root)
+    assert notes.truegreen("undo").returncode == 0 and notes.state() == before
 
 
 def test_a_task_that_stops_ends_the_plan_unless_it_is_parked(notes, tmp_path):

@@ -202,10 +202,12 @@ def test_a_commit_that_would_fail_its_check_or_its_signature_is_retried(project,
     done = project.truegreen(
         "run", "Say three", "--check", check, "--agent-cmd", agent, "--no-challenge", "--branch=fix"
     )
-    assert "Not committed: the branch is without your uncommitted token.sh" in done.stdout
-    assert "truegreen resume" in done.stdout
+    assert done.returncode == 2
+    for words in ("not on the branch fix", "without your uncommitted token.sh", "change.patch", "truegreen resume"):
+        assert words in done.stderr
     project.git("add", "token.sh")
-    assert "git could not make and sign" in truegreen.resume(path=project.root).not_applied
+    with pytest.raises(ApplyError, match="git could not make and sign"):
+        truegreen.resume(path=project.root)
     assert project.git("branch", "--list", "fix") == ""
 
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)

@@ -9,13 +9,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from truegreen.agents import Agent
 from truegreen.api.next_steps import question_of
 from truegreen.api.plan_driver import PlanDriver
 from truegreen.api.plan_file import plan_bytes, plan_in
 from truegreen.api.plan_next_steps import log_of
 from truegreen.api.plan_result import PlanResult
 from truegreen.api.plan_tasks import Agents
-from truegreen.api.worker import read_template, worker_for
+from truegreen.api.worker import read_template, worker_again, worker_for
 from truegreen.core.errors import UsageError
 from truegreen.core.events import Listener, ignore
 from truegreen.core.verdict import Verdict
@@ -79,7 +80,8 @@ def run_plan(
             )
             if settings.withhold:
                 raise UsageError("--withhold cannot be used with a plan; name the tests to hide with --holdout")
-            agents = _agents(settings, None if isinstance(agent, str) else agent, given)
+            own = None if isinstance(agent, str) else agent
+            agents = _agents(settings, worker_for(settings, own), own, given)
             new = PlanRecord(
                 id=new_id(),
                 started=time.time(),
@@ -128,12 +130,12 @@ def carry_on(
         for role in sorted(set(record.own_agents) - {*given.objects(), "agent" if agent else ""}):
             raise UsageError(f"plan {record.id} had a Python {role}; pass it again, as in truegreen.resume({role}=...)")
         settings = overridden(record.settings, "", **budgets)
-        name = None if "agent" in record.own_agents or settings.agent_cmd else record.agent
-        chosen = overridden(settings, "", agent=name, model=settings.model, agent_args=settings.agent_args)
+        worker = worker_again(settings, None if "agent" in record.own_agents else record.agent, agent)
         record = replace(record, task_time=task_time or record.task_time, task_cost=task_cost or record.task_cost)
         if task_time or task_cost or settings != record.settings:
             record = replace(record, tasks=tuple(map(_with_another_try, record.tasks)))
-        driver = PlanDriver(replace(record, settings=settings), _agents(chosen, agent, given), on_event or ignore)
+        agents = _agents(settings, worker, agent, given)
+        driver = PlanDriver(replace(record, settings=settings), agents, on_event or ignore)
         answer()
         return driver.work()
 
@@ -150,8 +152,7 @@ def _with_another_try(step: TaskRecord) -> TaskRecord:
     return replace(step, state="open") if log and not question_of(log) else step
 
 
-def _agents(settings: Settings, own: OwnAgent | None, given: GivenAgents) -> Agents:
-    worker = worker_for(settings, own)
+def _agents(settings: Settings, worker: Agent, own: OwnAgent | None, given: GivenAgents) -> Agents:
     return Agents(worker, second_agents_for(settings, given, worker), (*["agent"] * bool(own), *given.objects()))
 
 

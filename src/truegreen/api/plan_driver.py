@@ -12,6 +12,7 @@ from truegreen.api.deliver import users_trees
 from truegreen.api.notify import notify_of_plan
 from truegreen.api.plan_result import PlanResult, result_of_plan
 from truegreen.api.plan_tasks import Agents, TaskRuns, is_delivered, state_after
+from truegreen.api.plan_undo import unfinished_undo
 from truegreen.core.errors import TruegreenError, UsageError, explain
 from truegreen.core.events import Event, EventKind, Listener
 from truegreen.core.text import count
@@ -33,6 +34,8 @@ class PlanDriver:
     """The caller holds the plan's lock. Each step is on disk before the next, and can be repeated after a kill."""
 
     def __init__(self, record: PlanRecord, agents: Agents, listener: Listener) -> None:
+        if any(step.state in DELIVERED and (run := _run_of(step)) and not is_delivered(run) for step in record.steps):
+            raise UsageError(unfinished_undo(record.id))
         self._record = record
         self._listener = listener
         self._file = Path(record.file)
@@ -120,16 +123,16 @@ class PlanDriver:
             step = replace(step, commit=run.committed if run.committed != (record.tip or run.parent) else None)
             tree = plan_file.with_tick(store, tree, run.task) if run.task and run.committed else tree
             self._record = replace(self._record, tree=tree, tip=run.committed, files=files)
-            self._tick(step)
+            self._tick(store, step)
         self._put(step)
         self._announce(step, f"{state}: {reason}")
         return step
 
-    def _tick(self, step: TaskRecord) -> None:
+    def _tick(self, store: Store, step: TaskRecord) -> None:
         if step.number and step.run and not self._record.to_branch:
             try:
-                plan_file.tick(self._file, step.key, runs_home() / step.run)
-            except (UsageError, OSError) as error:
+                plan_file.tick(store, self._file, step.key, runs_home() / step.run)
+            except (TruegreenError, OSError) as error:
                 self._emit("notice", f"task {step.number} is done, but its box was not ticked: {explain(error)}")
 
     def _follow_branch(self, store: Store) -> None:
@@ -165,17 +168,17 @@ class PlanDriver:
         tasks = []
         for number, task in enumerate(self._plan.tasks, 1):
             step = known.pop(task.key, None) or TaskRecord(key=task.key, number=number, title=self._mask(task.title))
-            tasks.append(self._as_in_file(replace(step, number=number), task.key in done))
+            tasks.append(self._as_in_file(store, replace(step, number=number), task.key in done))
         gone = [step for step in known.values() if step.state in DELIVERED]
         self._update(tasks=(*gone, *tasks))
 
-    def _as_in_file(self, step: TaskRecord, is_ticked: bool) -> TaskRecord:
+    def _as_in_file(self, store: Store, step: TaskRecord, is_ticked: bool) -> TaskRecord:
         if step.state in DELIVERED:
             if is_ticked or self._record.to_branch:
                 return step
             if self._is_first_step:
                 return step.reopened()
-            self._tick(step)  # an editor has saved an older text over the tick
+            self._tick(store, step)  # an editor has saved an older text over the tick
             return step
         if is_ticked and not (step.state == "running" and (run := _run_of(step)) and run.not_applied):
             return replace(step, state="done")

@@ -6,10 +6,11 @@ import contextlib
 import stat
 from pathlib import Path
 
-from truegreen.core.errors import UsageError, explain
+from truegreen.core.errors import TruegreenError, UsageError, explain
 from truegreen.core.text import TYPED_LIMIT
 from truegreen.plans import Plan, read_plan, ticked
 from truegreen.records.model import TaskOfPlan
+from truegreen.workspace import placing
 from truegreen.workspace.disk import write_whole
 from truegreen.workspace.merge import merged
 from truegreen.workspace.store import Store
@@ -50,27 +51,32 @@ def with_tick(store: Store, tree: str, task: TaskOfPlan) -> str:
     return tree
 
 
-def tick(file: Path, key: str, run_folder: Path) -> None:
-    """Tick a box in the file as it is now, so that the user's edits stay. Raises UsageError or OSError."""
-    before = plan_bytes(file)
-    if (after := ticked(before, file.name, key)) != before:
-        write_whole(run_folder / _BEFORE_TICK, before)
-        _write(file, after)
+def tick(store: Store, file: Path, key: str, run_folder: Path) -> None:
+    """Tick a box in the file as it is now, so that the user's edits stay. Raises TruegreenError or OSError."""
+    with placing.writing_checkout(store):
+        before = plan_bytes(file)
+        if (after := ticked(before, file.name, key)) != before:
+            write_whole(run_folder / _BEFORE_TICK, before)
+            _write(store.repo.root, file, after)
 
 
-def untick(file: Path, key: str, run_folder: Path) -> bool:
+def untick(store: Store, file: Path, key: str, run_folder: Path) -> bool:
     """Take back what `tick` did. False if the user's edits are in the way."""
     try:
-        before, now = (run_folder / _BEFORE_TICK).read_bytes(), plan_bytes(file)
-        if not any(task.key == key and task.done for task in read_plan(now, file.name).tasks):
-            return True
-        if (opened := merged(ticked(before, file.name, key), before, now)) is None:
-            return False
-        _write(file, opened)
-    except (OSError, UsageError):
+        with placing.writing_checkout(store):
+            before, now = (run_folder / _BEFORE_TICK).read_bytes(), plan_bytes(file)
+            if not any(task.key == key and task.done for task in read_plan(now, file.name).tasks):
+                return True
+            if (opened := merged(ticked(before, file.name, key), before, now)) is None:
+                return False
+            _write(store.repo.root, file, opened)
+    except (OSError, TruegreenError):
         return False
     return True
 
 
-def _write(file: Path, data: bytes) -> None:
-    write_whole(file, data, mode=stat.S_IMODE(file.stat().st_mode))
+def _write(root: Path, file: Path, data: bytes) -> None:
+    if file.is_relative_to(root):
+        placing.rewrite(root, file.relative_to(root).as_posix(), data)
+    else:
+        write_whole(file, data, mode=stat.S_IMODE(file.stat().st_mode))

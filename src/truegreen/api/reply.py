@@ -13,7 +13,7 @@ from truegreen.api.drive import deliver_accepted, drive
 from truegreen.api.next_steps import why_not_acceptable
 from truegreen.api.plan import carry_on
 from truegreen.api.plan_result import PlanResult
-from truegreen.api.result import RunResult
+from truegreen.api.result import RunResult, require_committed
 from truegreen.api.run import PathLike, Texts, agents_again, find_run
 from truegreen.core.errors import UsageError
 from truegreen.core.events import Listener, ignore
@@ -71,7 +71,7 @@ def reply(
         worker, others = agents_again(log.record, log.record.settings, agent, given)
         _record_reply(log, text, globs)
         with Workspace(Repo.find(log.record.root)) as workspace:
-            return drive(workspace, log, worker, others)
+            return require_committed(log, drive(workspace, log, worker, others))
 
 
 def accept(
@@ -106,7 +106,7 @@ def accept(
     with _opened(record, on_event) as log:
         _record_accepted(log)
         log.update(apply=True)
-        return deliver_accepted(log)
+        return require_committed(log, deliver_accepted(log))
 
 
 @contextlib.contextmanager

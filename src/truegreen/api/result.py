@@ -5,6 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from truegreen.api.next_steps import NextStep, next_steps, question_of
+from truegreen.core.errors import ApplyError
 from truegreen.core.verdict import SCHEMA, Finding, Verdict
 from truegreen.judge.challenge.records import Counterexample
 from truegreen.judge.judgement import challenge_totals
@@ -54,6 +55,19 @@ class RunResult(Struct, frozen=True, kw_only=True):
     @property
     def exit_code(self) -> int:
         return self.verdict.exit_code
+
+
+def require_committed(log: RunLog, result: RunResult) -> RunResult:
+    """Return `result`, or raise ApplyError if its change is earned but could not be put on the run's branch."""
+    is_due = result.branch and result.verdict is Verdict.EARNED and log.record.apply
+    if is_due and result.not_applied and not (result.commit or result.applied):
+        run = result.id.rpartition("-")[2]
+        raise ApplyError(
+            f"the change is earned, but is not on the branch {result.branch}: {result.not_applied}. "
+            f"It is kept in {log.patch_of(len(log.attempts))}; `truegreen resume {run}` commits it once that is put "
+            f"right, and `truegreen apply {run}` puts it in your working tree"
+        )
+    return result
 
 
 def result_of(log: RunLog) -> RunResult:

@@ -6,6 +6,7 @@ import os
 import shlex
 import time
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Literal
 
 from msgspec.structs import replace
@@ -16,27 +17,31 @@ from truegreen.api.drive import deliver_accepted, drive
 from truegreen.api.plan import carry_on
 from truegreen.api.plan_result import PlanResult
 from truegreen.api.plan_undo import undo_plan
-from truegreen.api.result import RunResult, result_of
-from truegreen.api.worker import read_template, worker_for
+from truegreen.api.result import RunResult, require_committed, result_of
+from truegreen.api.worker import read_template, worker_again, worker_for
 from truegreen.core.errors import UsageError
 from truegreen.core.events import Listener, ignore
 from truegreen.judge.agent_choice import GivenAgents, OwnAgent, challenge_setting, named, second_agents_for
 from truegreen.judge.heldout.gather import gather
 from truegreen.judge.second_agents import SecondAgents
 from truegreen.records import index
+from truegreen.records.listing import runs_and_plans
 from truegreen.records.log import RunLog, holding, new_id
 from truegreen.records.model import RunRecord
-from truegreen.records.plans import find_plan
+from truegreen.records.plans import PlanRecord, find_plan
 from truegreen.runners.detect import with_check
 from truegreen.settings import Settings
 from truegreen.settings.resolve import Paths, overridden, path_list, resolve_settings
 from truegreen.workspace.branch import require_new_branch
 from truegreen.workspace.git import Repo
+from truegreen.workspace.placing import STAGING, writing_checkout
 from truegreen.workspace.projects import Workspace
 from truegreen.workspace.undo import MANIFEST, read_manifest, undo_change
 
 PathLike = str | os.PathLike[str]
 Texts = str | Sequence[str]
+
+UNDONE = "it was taken back with `truegreen undo`"
 
 
 def run(
@@ -160,7 +165,8 @@ def run(
             to_branch=branch,
         )
         with holding(record.id):
-            return drive(workspace, RunLog(record, on_event or ignore), worker, others)
+            log = RunLog(record, on_event or ignore)
+            return require_committed(log, drive(workspace, log, worker, others))
 
 
 def resume(
@@ -189,22 +195,24 @@ def resume(
     """
     budgets = {"attempts": attempts, "max_time": max_time, "max_cost": max_cost, "holdout_limit": holdout_limit}
     terms: dict[str, object] = {"known_failure": known_failure, "refactor": refactor}
-    given, record = GivenAgents(examiner, reviewer, challenger, fallback), find_run(run_id, path)
-    if record.task:
+    given = GivenAgents(examiner, reviewer, challenger, fallback)
+    record = _plan_with_no_run(run_id, path) or find_run(run_id, path)
+    if isinstance(record, PlanRecord) or record.task:
+        plan_id = record.task.plan if isinstance(record, RunRecord) and record.task else record.id
         changes = budgets | terms
         return carry_on(
-            record.task.plan,
-            agent=agent,
-            given=given,
-            on_event=on_event,
-            task_time=task_time,
-            task_cost=task_cost,
-            **changes,
+            plan_id, agent=agent, given=given, on_event=on_event, task_time=task_time, task_cost=task_cost, **changes
         )
     if task_time is not None or task_cost is not None:
         raise UsageError("--task-time and --task-cost are for a plan; for a run, use --max-time and --max-cost")
     with holding(record.id):
         return _resume(RunLog(index.find_run(record.id), on_event or ignore), agent, given, budgets | terms)
+
+
+def _plan_with_no_run(run_id: str | None, path: PathLike) -> PlanRecord | None:
+    """The plan that is meant, if it was stopped before its first run was recorded."""
+    last = runs_and_plans(Repo.find(path).root)[-1:] if run_id is None else [find_plan(run_id)]
+    return next((one for one in last if isinstance(one, PlanRecord) and not any(s.run for s in one.steps)), None)
 
 
 def _resume(log: RunLog, agent: OwnAgent | None, given: GivenAgents, budgets: Mapping[str, object]) -> RunResult:
@@ -224,7 +232,7 @@ def _resume(log: RunLog, agent: OwnAgent | None, given: GivenAgents, budgets: Ma
     if len(log.attempts) == made and ends[0] == ends[1] and not result.not_applied:
         instead = "".join(f"; {step.purpose}: `{step.command}`" for step in result.next_steps)
         log.emit("notice", f"this run had already ended, so there is nothing to resume{instead}")
-    return result
+    return require_committed(log, result)
 
 
 def agents_again(
@@ -233,9 +241,7 @@ def agents_again(
     """The agents that a recorded run goes on with."""
     if record.own_agent and agent is None:
         raise UsageError(f"run {record.id} had a Python agent; pass it again, as in truegreen.resume(agent=...)")
-    name = None if record.own_agent or settings.agent_cmd else record.agent
-    chosen = overridden(settings, "", agent=name, model=settings.model, agent_args=settings.agent_args)
-    worker = worker_for(chosen, agent)
+    worker = worker_again(settings, None if record.own_agent else record.agent, agent)
     return worker, _second_agents_again(record, given, worker)
 
 
@@ -279,16 +285,30 @@ def undo(run_id: str | None = None, *, path: PathLike = ".") -> list[str]:
     The default is the run that was applied last. Raises ApplyError, and writes nothing, if one was edited since.
     For a plan, that is all of its tasks, unless one task's run is named.
     """
-    record = index.last_delivered(Repo.find(path).root) if run_id is None else find_run(run_id)
+    chosen = None if run_id is None else find_run(run_id)
+    root = Path(chosen.root) if chosen else Repo.find(path).root
+    _clear_leftovers(root)
+    record = chosen or index.last_delivered(root)
     if record.task and not (record.to_branch and record.applied):
         return undo_plan(record.task.plan, record.id if run_id and not find_plan(run_id) else None, _undo_task)
     return _undo(record)
 
 
+def _clear_leftovers(root: Path) -> None:
+    """A kill before the first file was written leaves nothing to undo but the staging folder."""
+    if (root / STAGING).exists():
+        with Workspace(Repo.find(root)) as workspace, writing_checkout(workspace.store):
+            pass
+
+
 def _undo_task(record: RunRecord) -> list[str]:
     """A task may have changed nothing, or have been undone just before a kill."""
-    backup = index.backup_of(record)
-    return _undo(record) if (backup / MANIFEST).exists() and not read_manifest(backup).undone else []
+    if index.has_files_to_undo(record):
+        return _undo(record)
+    if (index.backup_of(record) / MANIFEST).exists():
+        with holding(record.id):
+            RunLog(index.find_run(record.id)).update(applied=None, not_applied=UNDONE)
+    return []
 
 
 def _undo(record: RunRecord) -> list[str]:
@@ -301,9 +321,8 @@ def _undo(record: RunRecord) -> list[str]:
         log, backup = RunLog(index.find_run(record.id)), index.backup_of(record)
         if not (backup / MANIFEST).exists():
             raise UsageError(f"there is nothing to undo: run {record.id} has saved no files")
-        undone = "it was taken back with `truegreen undo`"
         if read_manifest(backup).undone:
-            log.update(applied=None, not_applied=undone)  # a kill may have come just before this was recorded
+            log.update(applied=None, not_applied=UNDONE)  # a kill may have come just before this was recorded
             raise UsageError(
                 f"there is nothing to undo: run {record.id} is already undone; "
                 f"`truegreen apply {record.id}` applies it again, and `truegreen undo RUN` undoes an earlier run"
@@ -316,7 +335,7 @@ def _undo(record: RunRecord) -> list[str]:
             files = undo_change(
                 workspace.store, backup, lambda: log.update(applied=None, apply=False, not_applied=unfinished)
             )
-        log.update(not_applied=undone)
+        log.update(not_applied=UNDONE)
         return files
 
 

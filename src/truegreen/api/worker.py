@@ -10,6 +10,7 @@ from truegreen.core.text import read_typed
 from truegreen.judge.agent_choice import OwnAgent
 from truegreen.loop.steer import checked_template
 from truegreen.settings import Settings
+from truegreen.settings.resolve import overridden
 
 
 def worker_for(settings: Settings, own: OwnAgent | None) -> Agent:
@@ -24,6 +25,12 @@ def worker_for(settings: Settings, own: OwnAgent | None) -> Agent:
     if not settings.agent_cmd.strip():
         raise UsageError("the agent command is empty")
     return CommandAgent(settings.agent_cmd)
+
+
+def worker_again(settings: Settings, recorded: str | None, own: OwnAgent | None) -> Agent:
+    """The worker of a recorded run or plan. `recorded` is its name, so PATH is not searched for another program."""
+    name = None if settings.agent_cmd else recorded
+    return worker_for(overridden(settings, "", agent=name, model=settings.model, agent_args=settings.agent_args), own)
 
 
 def read_template(path: Path) -> str:

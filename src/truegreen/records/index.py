@@ -14,7 +14,7 @@ from truegreen.records.plans import folder_of, plan_records
 from truegreen.records.verifications import Verification, read_verification, verifications, verifications_home
 from truegreen.workspace.disk import remove
 from truegreen.workspace.projects import clear, homes
-from truegreen.workspace.undo import MANIFEST
+from truegreen.workspace.undo import MANIFEST, read_manifest
 
 
 def records(root: Path | None) -> list[RunRecord]:
@@ -73,6 +73,11 @@ def latest(root: Path) -> RunRecord:
 def backup_of(record: RunRecord) -> Path:
     """The folder that holds what the run's change overwrote."""
     return runs_home() / record.id / "undo"
+
+
+def has_files_to_undo(record: RunRecord) -> bool:
+    """Whether some of the run's change may be in the checkout, even if a kill kept that out of its record."""
+    return (backup_of(record) / MANIFEST).exists() and not read_manifest(backup_of(record)).undone
 
 
 def last_delivered(root: Path) -> RunRecord:

@@ -14,7 +14,6 @@ from truegreen.core.change import FileChange
 from truegreen.core.errors import ApplyError, GitError, explain
 from truegreen.core.text import count, listed
 from truegreen.workspace import placing
-from truegreen.workspace.disk import locked
 from truegreen.workspace.disk_space import DiskFullError, reporting_full_disk
 from truegreen.workspace.merge import merged
 from truegreen.workspace.signals import uninterrupted
@@ -33,8 +32,7 @@ def apply_change(store: Store, base: str, head: str, backup: Path) -> list[str]:
     finishes one that was killed.
     """
     root = store.repo.root
-    with locked(store.apply_lock, wait=True):
-        placing.clear_staging(root)
+    with placing.writing_checkout(store):
         files = store.change(base, head).files
         seen = {file.path: placing.stamp(root / file.path) for file in files}
         present = [file.path for file in files if placing.is_plain(root, file.path)]

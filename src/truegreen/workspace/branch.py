@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from truegreen.core.errors import ApplyError, GitError, UsageError
 from truegreen.core.text import listed
 from truegreen.workspace.git import Repo, as_line, as_names, git
+from truegreen.workspace.signals import uninterrupted
 from truegreen.workspace.store import Store
 from truegreen.workspace.trees import EXECUTABLE, REGULAR
 
@@ -70,9 +71,14 @@ def commit_change(
     if f"branch refs/heads/{branch}" in repo.ask("worktree", "list", "--porcelain").splitlines():
         raise ApplyError(f"the branch {branch} is checked out, so it cannot be moved; switch to another")
     commit = parent if empty else make_commit(store, parent, wanted, message)
-    # Git moves the branch only if it is still at `tip`.
-    git("update-ref", "--no-deref", "-m", "truegreen: commit", f"refs/heads/{branch}", commit, tip, cwd=repo.root)
+    _move(repo, branch, tip, commit)
     return commit
+
+
+def _move(repo: Repo, branch: str, old: str, new: str) -> None:
+    """Git moves the branch only if it is still at `old`. Ctrl-C waits, since a git that we kill leaves its lock."""
+    with uninterrupted():
+        git("update-ref", "--no-deref", "-m", "truegreen: commit", f"refs/heads/{branch}", new, old, cwd=repo.root)
 
 
 def _entries_of_change(store: Store, parent: str, start: str, tree: str) -> Entries:

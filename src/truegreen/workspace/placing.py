@@ -13,12 +13,21 @@ from pathlib import Path
 from truegreen.core.change import FileChange
 from truegreen.core.errors import ApplyError
 from truegreen.core.text import listed
-from truegreen.workspace.disk import part_of, remove
+from truegreen.workspace.disk import locked, part_of, remove, write_whole
 from truegreen.workspace.signals import uninterrupted
+from truegreen.workspace.store import Store
 
 STAGING = ".truegreen-part"
 
 Stamps = Mapping[str, tuple[int, ...]]
+
+
+@contextlib.contextmanager
+def writing_checkout(store: Store) -> Iterator[None]:
+    """Wait until no other command writes to the checkout, and clear away what a killed one left."""
+    with locked(store.apply_lock, wait=True):
+        _clear_staging(store.repo.root)
+        yield
 
 
 @contextlib.contextmanager
@@ -31,10 +40,10 @@ def staging(root: Path) -> Iterator[Path]:
         yield folder
     finally:
         with uninterrupted():
-            clear_staging(root)
+            _clear_staging(root)
 
 
-def clear_staging(root: Path) -> None:
+def _clear_staging(root: Path) -> None:
     """Remove the staging folder. Its ignore file goes last."""
     folder = root / STAGING
     for path in () if folder.is_symlink() else folder.glob("[!.]*"):
@@ -52,6 +61,14 @@ def place_all(root: Path, ready: Path, due: Sequence[FileChange], seen: Stamps, 
         for file in sorted(due, key=lambda file: not file.deleted):
             _place(file, ready, root, seen[file.path])
             placed.append(file)
+
+
+def rewrite(root: Path, path: str, data: bytes) -> None:
+    """Replace one file of the checkout, and keep its permissions. A kill leaves nothing that git shows."""
+    seen = stamp(root / path)
+    with staging(root) as ready:
+        write_whole(ready / path, data, mode=stat.S_IMODE((root / path).stat().st_mode))
+        _place(FileChange(path), ready, root, seen)
 
 
 def sync(path: Path) -> None:

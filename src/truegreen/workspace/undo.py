@@ -18,7 +18,7 @@ from truegreen.core.errors import ApplyError, explain
 from truegreen.core.serialization import pack, unpack
 from truegreen.core.text import count, listed
 from truegreen.workspace import placing
-from truegreen.workspace.disk import locked, part_of, write_whole
+from truegreen.workspace.disk import part_of, write_whole
 from truegreen.workspace.disk_space import DiskFullError, reporting_full_disk
 from truegreen.workspace.store import Store
 
@@ -80,8 +80,7 @@ def undo_change(store: Store, backup: Path, starting: Callable[[], None]) -> lis
     Nothing is written if any of them was edited after the change. A second call finishes one that was killed.
     """
     root = store.repo.root
-    with locked(store.apply_lock, wait=True):
-        placing.clear_staging(root)
+    with placing.writing_checkout(store):
         manifest = read_manifest(backup)
         seen = {entry.path: placing.stamp(root / entry.path) for entry in manifest.entries}
         now = {path: _version(root, path) for path in seen}
