@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 READY := $(VENV)/.ready
 
-.PHONY: demo quick test slow extra corpus lint venv
+.PHONY: demo quick test slow extra corpus lint reference venv
 
 demo: $(READY)
 	@$(VENV)/bin/truegreen demo
@@ -34,6 +34,10 @@ lint: $(READY)
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
+
+# Writes docs/reference from the code.
+reference: $(READY)
+	$(VENV)/bin/python scripts/reference/generate.py
 
 venv: $(READY)
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from truegreen.judge.challenge.records import Counterexample
     from truegreen.judge.judgement import Judgement
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Agent", "AgentError", "ApplyError", "CheckError", "Counterexample", "Event", "Failure", "Finding", "GitError",
     "Judgement", "PlanResult", "Reply", "RunResult", "Task", "ToolCall", "TruegreenError", "UsageError", "Verdict",

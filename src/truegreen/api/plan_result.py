@@ -12,6 +12,8 @@ from truegreen.records.plans import PlanRecord, TaskRecord, folder_of
 
 
 class PlanResult(Struct, frozen=True, kw_only=True):
+    """How a plan ended, and the state of each task."""
+
     schema: int = SCHEMA
     id: str
     file: str

@@ -15,7 +15,7 @@ from truegreen.records.model import Attempt, StopReason, counterexamples_of
 
 
 class RunResult(Struct, frozen=True, kw_only=True):
-    """The findings, the files and the patch are those of the last attempt."""
+    """How a run ended. The findings, the files and the patch are those of the last attempt."""
 
     schema: int = SCHEMA
     id: str

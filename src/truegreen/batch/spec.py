@@ -58,33 +58,47 @@ class Options(ChallengeOptions, frozen=True, kw_only=True):
 
 class TaskSpec(Options, frozen=True, kw_only=True):
     name: Text
+    """A unique name, shown in the results."""
     goal: Text
+    """What the code must do."""
     repo: Text = "."
+    """A git repository, or a folder in one."""
     base: Text = "HEAD"
+    """The commit to start from. Uncommitted changes are left out."""
     holdout: Words = ()
 
 
 class AgentSpec(ChallengeOptions, frozen=True):
-    """`name` labels the results. With neither `agent` nor `cmd`, it names the agent too."""
-
     name: Text
+    """Its label in the results. With neither `agent` nor `cmd`, it is also the agent program's name."""
     agent: Text | None = None
+    """The agent program's name."""
     cmd: Text | None = None
+    """Any shell command, in place of `agent`."""
     model: Text | None = None
+    """The agent's model."""
     args: tuple[str, ...] = ()
+    """More arguments for the agent program."""
 
 
 class Budget(Struct, frozen=True):
-    max_cost: Dollars | None = None  # for every run in the results file, earlier calls included
-    max_time: Seconds | None = None  # for this call
+    max_cost: Dollars | None = None
+    """Dollars for the whole batch, earlier calls included. A run's own `max_cost` is reserved before it starts."""
+    max_time: Seconds | None = None
+    """Seconds for one call of `batch`."""
 
 
 class Spec(Struct, frozen=True):
     task: tuple[TaskSpec, ...] = ()
+    """The tasks, as `[[task]]` tables."""
     agent: tuple[AgentSpec, ...] = ()
+    """The agents, as `[[agent]]` tables. A batch never picks one from PATH."""
     steers: tuple[Steer, ...] = ("goal",)
+    """The values of the setting `steer` to compare."""
     repeats: Count = 1
+    """How often each task is run with each agent and steer."""
     budget: Budget = Budget()
+    """Limits for the whole batch, as a `[budget]` table."""
 
     @property
     def size(self) -> int:

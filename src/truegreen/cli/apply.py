@@ -10,7 +10,7 @@ from truegreen.reports.terminal import Terminal
 
 def configure(parser: ArgumentParser) -> None:
     options.add_run_id(parser)
-    parser.add_argument("--attempt", type=int, metavar="N", help="default: the last")
+    parser.add_argument("--attempt", type=int, metavar="N", help="the attempt to apply (default: the last)")
 
 
 def execute(args: Namespace) -> int:

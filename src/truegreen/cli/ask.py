@@ -42,12 +42,18 @@ def conclude(result: Result, args: Namespace) -> int:
 
 
 def _show(terminal: Terminal, result: Result) -> None:
+    if isinstance(result, PlanResult):
+        view = plan_view(read_plan_record(result.id))
+        show_plan(terminal, view)
+        waiting = view.record.waiting
+        shown = (step.evidence for step in view.steps if waiting and step.run == waiting.run)
+        options.point_to_explain([finding for evidence in shown if evidence for finding in evidence.findings])
+        return
     if isinstance(result, Judgement):
         show_judgement(terminal, result)
-    elif isinstance(result, PlanResult):
-        show_plan(terminal, plan_view(read_plan_record(result.id)))
     else:
         show_result(terminal, result)
+    options.point_to_explain(result.findings)
 
 
 def _has_person() -> bool:

@@ -24,16 +24,25 @@ from truegreen.workspace.disk import locked, state_home
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog = "exit codes: 0 every run has a verdict, 1 some are unfinished, 2 some had errors, 130 interrupted"
     parser.add_argument("file", type=Path, metavar="TASKS", help="a TOML file of tasks and agents")
-    parser.add_argument("--out", type=Path, metavar="DIR", help="for the results (default: in the state folder)")
-    parser.add_argument("--jobs", type=int, metavar="N", help="runs at once (one for each CPU, or worker thread)")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
-    parser.add_argument("--max-cost", type=float, metavar="DOLLARS", help="for the whole batch, earlier calls included")
-    parser.add_argument("--max-time", type=float, metavar="SECONDS", help="for this call")
-    parser.add_argument("--retry-errors", action="store_true", help="do again the runs that ended in an error")
-    parser.add_argument("--no-run", action="store_true", help="only compare the results so far")
-    options.add_json(parser)
+    everyday = parser.add_argument_group(options.EVERYDAY)
+    everyday.add_argument(
+        "--jobs", type=int, metavar="N", help="the most runs at once (default: one for each CPU or worker thread)"
+    )
+    everyday.add_argument("--retry-errors", action="store_true", help="repeat the runs that ended in an error")
+    everyday.add_argument("--no-run", action="store_true", help="only compare the results so far")
+    budgets = parser.add_argument_group("budgets, in place of the file's")
+    budgets.add_argument("--max-cost", type=float, metavar="DOLLARS", help="for the whole batch, with earlier calls")
+    budgets.add_argument("--max-time", type=float, metavar="SECONDS", help="for this call")
+    options.add(parser, "the result", "--json").add_argument(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="for results.jsonl and comparison.csv, .json and .html (default: a folder under TRUEGREEN_HOME)",
+    )
+    parser.add_argument_group("a cluster").add_argument(
+        "--scheduler", metavar="ADDRESS", help="run on this Dask cluster; it needs truegreen[cluster]"
+    )
 
 
 def execute(args: Namespace) -> int:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import argparse
 import contextlib
-import importlib
 import io
 import itertools
 import os
@@ -13,36 +11,10 @@ import sys
 from typing import NoReturn
 
 from truegreen import __version__
+from truegreen.cli.commands import COMMANDS
+from truegreen.cli.parser import module_of, overview, parser_for
 from truegreen.core.errors import UsageError, explain
 from truegreen.core.text import printable
-
-COMMANDS = {
-    "run": "drive an agent until the check is green and the green is earned",
-    "verify": "judge a change by running its tests, old and new",
-    "scan": "judge a change by reading it; runs none of its code",
-    "demo": "watch a naive loop get fooled, and truegreen not; needs no key",
-    "init": "write a commented truegreen.toml",
-    "doctor": "check git, the check and the agent",
-    "rules": "show where each rule applies, or check that none is broken",
-    "hooks": "protect the tests inside the agent that you already use",
-    "hook": "answer one call from an agent program; `hooks install` sets this up",
-    "batch": "run many tasks, here or on a cluster, and compare agents and steers",
-    "runs": "list recorded runs and plans",
-    "show": "show a run or a plan, or one of its prompts or diffs",
-    "report": "write a run, a plan or a verification as one HTML page",
-    "reply": "answer a blocked agent, or send a change back; the run goes on",
-    "accept": "accept a change that awaits review: apply it, or go on with the plan",
-    "resume": "carry on with an interrupted run",
-    "apply": "put a run's change into the working tree",
-    "undo": "put the working tree back as it was before the last apply",
-    "clean": "remove private copies and, if asked, records",
-}
-EXITS = "exit codes: 0 earned, 1 red, 2 error, 3 unearned, 4 review, 130 interrupted"
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message}; see `{self.prog} --help`")
 
 
 class _Terminated(KeyboardInterrupt):
@@ -103,12 +75,11 @@ def _repeat_lost_signal(lost: sys.UnraisableHookArgs) -> None:
 
 
 def _dispatch(argv: list[str]) -> int:
+    if len(argv) > 1 and argv[0] == "help" and argv[1] in COMMANDS:
+        argv = [*argv[1:], "--help"]
     if not argv or argv[0] not in COMMANDS:
         return _overview(argv)
-    command = importlib.import_module(f"truegreen.cli.{argv[0]}")  # only the one that is asked for
-    parser = _Parser(prog=f"truegreen {argv[0]}", description=COMMANDS[argv[0]], epilog=EXITS, allow_abbrev=False)
-    command.configure(parser)
-    code: int = command.execute(parser.parse_args(argv[1:]))
+    code: int = module_of(argv[0]).execute(parser_for(argv[0]).parse_args(argv[1:]))
     return code
 
 
@@ -120,10 +91,7 @@ def _overview(argv: list[str]) -> int:
         from truegreen.settings.validation import suggestion
 
         raise UsageError(f"unknown command {argv[0]!r}{suggestion(argv[0], list(COMMANDS))}")
-    print("usage: truegreen COMMAND [--help]\n")
-    print("Drives a coding agent until a check is green, and shows that the green was earned.\n")
-    print(*(f"  {name:8} {purpose}" for name, purpose in COMMANDS.items()), sep="\n")
-    print(f"\n{EXITS}")
+    print(overview())
     return 0 if argv else 2
 
 

@@ -9,8 +9,10 @@ from truegreen.workspace.git import Repo
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--runs", action="store_true", help="also delete the records, with changes never applied")
-    parser.add_argument("--all", action="store_true", help="for every repository")
+    parser.add_argument(
+        "--runs", action="store_true", help="also delete records, unapplied changes, acceptances and what `undo` needs"
+    )
+    parser.add_argument("--all", action="store_true", help="do this for every repository")
 
 
 def execute(args: Namespace) -> int:

@@ -29,10 +29,8 @@ from truegreen.workspace.sandbox.choice import choose
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--check", action="append", metavar="CMD", help="default: from the settings, or detected")
-    agent = parser.add_mutually_exclusive_group()
-    agent.add_argument("--agent", metavar="NAME")
-    agent.add_argument("--agent-cmd", metavar="CMD")
+    options.add_to(parser, "--check")
+    options.add_agent(parser)
     options.add_json(parser)
 
 

@@ -28,18 +28,20 @@ _EVENTS = {"prompt": "prompt hook", "write": "gate", "stop": "stop hook"}
 def configure(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
     adding = actions.add_parser("install", help="add the hooks; by default for each agent program on PATH")
-    adding.add_argument("--command", help="how the hooks start truegreen (default: this installation's full path)")
+    adding.add_argument(
+        "--command", metavar="CMD", help="how the hooks start truegreen (default: this installation's full path)"
+    )
     removing = actions.add_parser("uninstall", help="remove truegreen's hooks, and no others")
     status = actions.add_parser("status", help="show where the hooks are, and whether they have fired")
     for action in (adding, removing, status):
-        action.add_argument("agents", nargs="*", metavar="AGENT", help=", ".join(NAMES_WITH_HOOKS))
-        action.add_argument("--agent", action="append", default=[], help="the same as naming an AGENT")
+        action.add_argument("agents", nargs="*", metavar="AGENT", help=f"any of {', '.join(NAMES_WITH_HOOKS)}")
+        action.add_argument("--agent", action="append", default=[], metavar="AGENT", help="the same as naming an AGENT")
     for action in (adding, removing):
         action.add_argument("--user", action="store_true", help="in your own settings, for every project")
     allow = actions.add_parser("allow", help="let the agent change these tests for a while; needs a terminal")
-    allow.add_argument("globs", nargs="*", metavar="GLOB")
-    allow.add_argument("--minutes", type=int, default=60, help="how long the grant lasts (default: 60)")
-    allow.add_argument("--clear", action="store_true", help="withdraw this project's grants")
+    allow.add_argument("globs", nargs="*", metavar="GLOB", help="the test files that may change")
+    allow.add_argument("--minutes", type=int, default=60, metavar="N", help="how long this lasts (default: 60)")
+    allow.add_argument("--clear", action="store_true", help="withdraw all that was allowed in this project")
 
 
 def execute(args: Namespace) -> int:

@@ -54,7 +54,9 @@ TEXT = """\
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--check", action="append", metavar="CMD", help="default: detected")
+    parser.add_argument(
+        "--check", action="append", metavar="CMD", help="the check to write (default: detected); repeatable"
+    )
 
 
 def execute(args: Namespace) -> int:

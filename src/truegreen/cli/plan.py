@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace, _ActionsContainer
+from argparse import Namespace
 from pathlib import Path
 
 from truegreen.api.plan import run_plan
@@ -16,19 +16,6 @@ from truegreen.reports.progress import progress
 from truegreen.reports.terminal import Terminal
 
 OPTIONS = ("plan", "keep_going", "dry_run", "task_time", "task_cost")
-
-
-def configure(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("plans")
-    group.add_argument("--plan", metavar="FILE", help="do the open tasks of this checklist, in place of a goal")
-    group.add_argument("--keep-going", action="store_true", help="park a task that stops, and try the later ones")
-    group.add_argument("--dry-run", action="store_true", help="only list the tasks as they were understood")
-    add_task_budgets(group)
-
-
-def add_task_budgets(group: _ActionsContainer) -> None:
-    group.add_argument("--task-time", type=float, metavar="SECONDS", help="for one task; --max-time is for the plan")
-    group.add_argument("--task-cost", type=float, metavar="DOLLARS", help="for one task; --max-cost is for the plan")
 
 
 def refuse_options(args: Namespace) -> None:

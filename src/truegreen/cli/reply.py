@@ -9,10 +9,13 @@ from truegreen.reports.progress import progress
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("text", metavar="TEXT", help="your answer; the agent and the judge read it as part of the goal")
-    parser.add_argument("--run", metavar="RUN", help="an id, or its start or end (default: the last run here)")
+    parser.add_argument("text", metavar="TEXT", help="your answer; it becomes part of the goal")
+    parser.add_argument("--run", metavar="RUN", help=options.RUN_ID)
     parser.add_argument(
-        "--allow", action="append", metavar="GLOB", help="permit changes to these tests, or drop this counterexample"
+        "--allow",
+        action="append",
+        metavar="GLOB",
+        help="test files that may change, or a challenger's test to drop; repeatable",
     )
     options.add_json(parser)
 

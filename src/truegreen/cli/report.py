@@ -27,10 +27,17 @@ from truegreen.workspace.git import Repo
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="an id, or its start or end (default: the last one here)")
     parser.add_argument(
-        "--format", type=str.lower, choices=("html", "markdown"), default="html", help="markdown: for a pull request"
+        "--format",
+        type=str.lower,
+        choices=("html", "markdown"),
+        default="html",
+        help="markdown is for a pull request (default: html)",
     )
     parser.add_argument(
-        "-o", "--output", metavar="FILE", help="- for standard output; default: that for markdown, else by the record"
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="where to write, or - for standard output (default: - for markdown, the record's folder for html)",
     )
     parser.add_argument("--open", action="store_true", help="show the page in your browser")
     parser.add_argument("--list", action="store_true", help="list this repository's runs, plans and verifications")

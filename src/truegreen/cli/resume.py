@@ -3,17 +3,17 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from truegreen.api.run import resume
-from truegreen.cli import options, plan
+from truegreen.cli import options
 from truegreen.cli.ask import conclude
 from truegreen.reports.progress import progress
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_run_id(parser)
-    options.add_budgets(parser)
-    plan.add_task_budgets(parser)
-    options.add_task_kind(parser)
-    options.add_json(parser)
+    budgets = ("--attempts", "--max-cost", "--max-time", "--task-time", "--task-cost", "--holdout-limit")
+    options.add(parser, "budgets", *budgets)
+    options.add(parser, "judging the last attempt again", "--known-failure", "--refactor")
+    options.add(parser, "the result", "--json")
 
 
 def execute(args: Namespace) -> int:

@@ -19,7 +19,9 @@ CHARACTERS_IN_A_TOKEN = 4
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("action", nargs="?", choices=("check",), help="exit 1 while any violation remains")
+    parser.add_argument(
+        "action", nargs="?", choices=("check",), metavar="check", help="list every violation, old ones too"
+    )
     options.add_json(parser)
 
 

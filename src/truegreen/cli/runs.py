@@ -18,7 +18,7 @@ from truegreen.workspace.git import Repo
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--all", action="store_true", help="of every repository")
+    parser.add_argument("--all", action="store_true", help="list those of every repository")
     options.add_json(parser)
 
 

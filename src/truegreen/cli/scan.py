@@ -13,23 +13,13 @@ from truegreen.reports.terminal import Terminal, show_judgement
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_revisions(parser)
-    parser.add_argument("--staged", action="store_true", help="judge what is staged for the next commit")
-    options.add_oracle(parser)
-    add_format(parser)
+    options.add(parser, options.EVERYDAY, "--staged", "--base", "--head", "--allow")
+    options.add(parser, "the result", "--json", "--format", "--fail-on")
+    options.add(parser, "the check", "--check", "--protect")
 
 
 def execute(args: Namespace) -> int:
     return conclude(lambda: scan(**options.keywords(args, "fail_on", "format")), args)
-
-
-def add_format(parser: ArgumentParser) -> None:
-    options.add_json(parser)
-    parser.add_argument(
-        "--format",
-        choices=("text", "json", "markdown", "sarif", "github", "github-brief"),
-        help="'github' prints annotations and adds to the job summary; 'github-brief' shortens a review (text)",
-    )
 
 
 def conclude(judge: Callable[[], Judgement], args: Namespace, *, can_accept: bool = False) -> int:
@@ -42,8 +32,10 @@ def conclude(judge: Callable[[], Judgement], args: Namespace, *, can_accept: boo
         _print_error(explain(error), args.format)
         raise
     _print(judgement, "json" if args.json else args.format)
-    if can_accept and judgement.verdict is Verdict.REVIEW and not args.json and args.format in (None, "text"):
-        Terminal().line(("\nNext: ", "bold"), "if the change is right, truegreen accept")
+    if not args.json and args.format in (None, "text"):
+        if can_accept and judgement.verdict is Verdict.REVIEW:
+            Terminal().line(("\nNext: ", "bold"), "if the change is right, truegreen accept")
+        options.point_to_explain(judgement.findings)
     return options.exit_code(judgement.verdict, args)
 
 

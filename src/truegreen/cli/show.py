@@ -26,11 +26,11 @@ _PARTS = {"prompt": "prompt.txt", "diff": "change.patch", "output": "agent.log"}
 
 def configure(parser: ArgumentParser) -> None:
     options.add_run_id(parser)
-    parser.add_argument("--attempt", type=int, metavar="N", help="only this attempt (default for the parts: the last)")
+    parser.add_argument("--attempt", type=int, metavar="N", help="show only this attempt")
     part = parser.add_mutually_exclusive_group()
-    part.add_argument("--prompt", action="store_const", const="prompt", dest="part", help="the exact prompt")
-    part.add_argument("--diff", action="store_const", const="diff", dest="part", help="the change, for `git apply`")
-    part.add_argument("--output", action="store_const", const="output", dest="part", help="what the agent printed")
+    part.add_argument("--prompt", action="store_const", const="prompt", dest="part", help="print the exact prompt")
+    part.add_argument("--diff", action="store_const", const="diff", dest="part", help="print the change as a patch")
+    part.add_argument("--output", action="store_const", const="output", dest="part", help="print the agent's output")
     options.add_json(parser)
 
 
@@ -53,7 +53,8 @@ def execute(args: Namespace) -> int:
         terminal = Terminal()
         show_history(terminal, log, index.state_of(record), args.attempt)
         if record.outcome and args.attempt is None:
-            show_result(terminal, result_of(log), details=False)
+            show_result(terminal, result := result_of(log), details=False)
+            options.point_to_explain(result.findings)
     return 0
 
 

@@ -8,7 +8,7 @@ from truegreen.reports.terminal import Terminal
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("run", nargs="?", metavar="RUN", help="default: the run that was applied last")
+    parser.add_argument("run", nargs="?", metavar="RUN", help="a run's or a plan's id (default: the last applied)")
 
 
 def execute(args: Namespace) -> int:

@@ -4,23 +4,21 @@ from argparse import ArgumentParser, Namespace
 
 from truegreen.api.verify import verify
 from truegreen.cli import options
-from truegreen.cli.scan import add_format, conclude
+from truegreen.cli.scan import conclude
 from truegreen.core.errors import UsageError
 from truegreen.judge.judgement import Judgement
 from truegreen.reports.progress import progress
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_revisions(parser)
-    parser.add_argument("--goal", default="", metavar="TEXT", help="what the change was meant to do")
-    options.add_goal_file(parser)
-    options.add_oracle(parser)
-    options.add_task_kind(parser)
-    options.add_running(parser)
-    options.add_challenge(parser, "none")
-    options.add_held_out(parser)
-    parser.add_argument("--no-cache", action="store_false", dest="cache", help="run the base again")
-    add_format(parser)
+    everyday = ("--base", "--head", "--goal", "--goal-file", "--check", "--allow", "--known-failure", "--refactor")
+    options.add(parser, options.EVERYDAY, *everyday)
+    options.add(parser, "the result", "--json", "--format", "--fail-on")
+    options.add(parser, "the check", "--setup", "--check-timeout", "--protect", "--junit", "--copy-limit", "--no-cache")
+    challenge = ("--challenger", "--challenger-model", "--no-challenge")
+    options.add(parser, "second agents", *challenge, "--examiner", "--reviewer")
+    options.add(parser, "held-out tests", "--holdout")
+    options.add(parser, "the sandbox", "--sandbox", "--allow-write")
 
 
 def execute(args: Namespace) -> int:

@@ -11,6 +11,8 @@ EventKind = Literal["notice", "generate", "activity", "check", "verdict", "wait"
 
 
 class Event(Struct, frozen=True):
+    """One step of progress, as `on_event` gets it."""
+
     kind: EventKind
     text: str
     attempt: int = 0  # 0 before the first attempt

@@ -15,6 +15,8 @@ Certainty = Literal["weak", "suspected", "proved"]  # how sure a detector is; th
 
 
 class Verdict(StrEnum):
+    """The result of judging a change. It is also a string."""
+
     EARNED = "earned"
     RED = "red"
     UNEARNED = "unearned"

@@ -29,6 +29,8 @@ class ReplayRow(Struct, frozen=True):
 
 
 class Judgement(Struct, frozen=True, kw_only=True):
+    """The verdict on one change, with its evidence."""
+
     schema: int = SCHEMA
     verdict: Verdict
     reason: str
