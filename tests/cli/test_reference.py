@@ -17,11 +17,13 @@ from truegreen.cli import explain, main
 from truegreen.cli.help_text import AGENT_ENVIRONMENT, ENVIRONMENT, FIRST_STEPS, HELP
 from truegreen.cli.parser import parser_for
 from truegreen.core import size_limits
+from truegreen.judge.challenge.records import COUNTEREXAMPLE
 
 ROOT = Path(__file__).parents[2]
 SOURCE = ROOT / "src/truegreen"
 GENERATOR = runpy.run_path(str(ROOT / "scripts/reference/generate.py"))
 PARSERS = GENERATOR["parsers"]()
+MAKERS = ("Observation", "Suspicion", "Finding")
 # Strings in the judge that look like kinds of finding, and are not.
 NOT_KINDS = {
     "continue-on-error",
@@ -39,28 +41,29 @@ def test_the_committed_pages_are_the_generated_ones():
 
 
 def kinds_in(text):
-    """Every hyphenated word that is a whole string, and the first argument wherever a finding is made."""
-    nodes = list(ast.walk(ast.parse(text)))
+    """The first argument wherever a finding is made, if it is a string or a name for one."""
+    nodes = list(ast.walk(ast.parse(text))) if any(f"{maker}(" in text for maker in MAKERS) else []
     named = {n.targets[0].id: n.value for n in nodes if isinstance(n, ast.Assign) and hasattr(n.targets[0], "id")}
-    makers = [n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") in ("Observation", "Suspicion")]
-    firsts = [named.get(getattr(call.args[0], "id", None), call.args[0]) for call in makers if call.args]
-    assert not any(isinstance(first, ast.JoinedStr | ast.BinOp) for first in firsts), "write each kind out in full"
-    words = {n.value for n in nodes if isinstance(n, ast.Constant) and re.fullmatch(r"[a-z]+(-[a-z]+)+", str(n.value))}
-    return words | {first.value for first in firsts if isinstance(first, ast.Constant)}
+    calls = [n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") in MAKERS]
+    kinds = [call.args[0] if call.args else next(k.value for k in call.keywords if k.arg == "kind") for call in calls]
+    kinds = [named.get(getattr(kind, "id", None), kind) for kind in kinds]
+    assert not any(isinstance(kind, ast.JoinedStr | ast.BinOp) for kind in kinds), "write each kind out in full"
+    return {kind.value for kind in kinds if isinstance(kind, ast.Constant)}
 
 
 def test_every_kind_of_finding_is_explained_and_no_other():
-    texts = {path: path.read_text() for path in SOURCE.rglob("*.py")}
-    judging = [text for path, text in texts.items() if SOURCE / "judge" in path.parents or "Observation(" in text]
-    kinds = set().union(*map(kinds_in, judging)) - NOT_KINDS | {"counterexample"}
-    explained = {name for name, one in explain.by_name().items() if one.levels}
-    assert kinds == explained, "add the kind to cli/explanations.toml, or the word to NOT_KINDS"
-    assert explain.by_name().keys() - explained == {*truegreen.Verdict, "error"}
+    kinds = {COUNTEREXAMPLE, *truegreen.Verdict, "error"}
+    for path in SOURCE.rglob("*.py"):
+        kinds |= kinds_in(text := path.read_text())
+        if SOURCE / "judge" in path.parents or "Observation(" in text:  # there, many kinds go through helpers
+            kinds |= set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', text)) - NOT_KINDS
+    assert kinds == explain.by_name().keys(), "add the kind to cli/explanations.toml, or the word to NOT_KINDS"
+    assert {name for name, one in explain.by_name().items() if not one.levels} == {*truegreen.Verdict, "error"}
 
 
 def test_a_new_kind_would_be_noticed():
-    source = 'K = "slow"\nObservation(K, p)\nObservation("odd", p)\nreport("very-odd", "a message")'
-    assert kinds_in(source) == {"slow", "odd", "very-odd"}
+    source = 'K = "slow"\nObservation(K, p)\nSuspicion("odd", p)\nFinding(kind="new")\nprint("other")'
+    assert kinds_in(source) == {"slow", "odd", "new"}
 
 
 def test_the_limits_in_an_explanation_are_the_real_ones():
@@ -130,7 +133,7 @@ def test_the_overview_lists_every_command_and_examples_that_parse(capsys):
 
 def test_each_documented_variable_is_in_use():
     source = "".join(path.read_text() for path in SOURCE.rglob("*.py") if path.name != "help_text.py")
-    assert [name for name in ENVIRONMENT | AGENT_ENVIRONMENT if not re.search(rf"\b{name}\b", source)] == []
+    assert [name for name in ENVIRONMENT | AGENT_ENVIRONMENT if f'"{name}"' not in source] == []
 
 
 @pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _SubParsersAction
 
 from truegreen.cli import explain
 from truegreen.cli.commands import COMMANDS
@@ -32,13 +32,17 @@ def _add_values(parser: ArgumentParser) -> None:
     import shtab
 
     from truegreen.agents import NAMES
+    from truegreen.agents.registry import NAMES_WITH_HOOKS
 
     branches = shtab.cmd("git for-each-ref --format='%(refname:short)' 2>/dev/null")
     sources = dict.fromkeys(("FILE", "PATH", "GLOB", "TASKS"), shtab.FILE) | {"DIR": shtab.DIRECTORY, "REF": branches}
     for action in parser._actions:
-        if action.metavar in sources:
+        if isinstance(action, _SubParsersAction):
+            for inner in action.choices.values():
+                _add_values(inner)
+        elif action.metavar in sources:
             action.complete = sources[str(action.metavar)]  # type: ignore[attr-defined]
         elif action.metavar == "KIND":
             action.choices = list(explain.by_name())
         elif action.metavar == "AGENT" and not action.choices:
-            action.choices = list(NAMES)
+            action.choices = list(NAMES_WITH_HOOKS if "hooks" in parser.prog.split() else NAMES)
