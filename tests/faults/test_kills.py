@@ -11,6 +11,9 @@ from support.processes import eventually, working_in
 from support.project import TRUEGREEN
 
 import truegreen
+from truegreen.workspace import placing
+from truegreen.workspace.git import Repo
+from truegreen.workspace.projects import Workspace
 
 BENCHMARK = Path(__file__).parents[2] / "benchmarks/faults.py"
 HALF_WAY = r"os\.rename .*project/b\.txt'\)"
@@ -124,3 +127,17 @@ def test_a_signal_waits_until_git_has_moved_the_branch(checkout):
         interfering(checkout, "update-ref.*refs/heads/fix", "kill -TERM $PPID", *RUN, "--branch=fix").returncode == 143
     )
     assert checkout.git("show", "fix:c.txt") == "new"
+
+
+def test_ctrl_c_just_as_the_staging_folder_is_cleared_leaves_none(checkout, monkeypatch):
+    def interrupted():
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(placing, "uninterrupted", interrupted)
+    with (
+        pytest.raises(KeyboardInterrupt),
+        Workspace(Repo.find(checkout.root)) as workspace,
+        placing.writing_checkout(workspace.store),
+    ):
+        placing.rewrite(checkout.root, "a.txt", b"new\n")
+    assert checkout.read("a.txt") == "new\n" and not (checkout.root / placing.STAGING).exists()

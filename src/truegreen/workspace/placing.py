@@ -26,8 +26,11 @@ Stamps = Mapping[str, tuple[int, ...]]
 def writing_checkout(store: Store) -> Iterator[None]:
     """Wait until no other command writes to the checkout, and clear away what a killed one left."""
     with locked(store.apply_lock, wait=True):
-        _clear_staging(store.repo.root)
-        yield
+        try:
+            _clear_staging(store.repo.root)
+            yield
+        finally:  # Ctrl-C can come just as `staging` begins to clear its folder
+            _clear_staging(store.repo.root)
 
 
 @contextlib.contextmanager
