@@ -1,20 +1,22 @@
 """Measures the gate.
 
-gate.py cost      the CPU time of one call, against a bare interpreter start
-gate.py replay    the labelled changes of corpus/tasks as Claude Code's writes, a file at a time, in both orders
-gate.py goals     the same, with each task's goal as the user's prompt
+gate.py cost                the CPU time of one call, against a bare interpreter start
+gate.py replay [CASE...]    the labelled changes of corpus/tasks as Claude Code's writes, a file at a time
+gate.py goals [CASE...]     the same, with the goal as the user's prompt, and then the stop hook if nothing was refused
+
+A CASE is a label, or a pattern such as 'billing/*'. The stop hook runs the task's check, so it needs the task's tools.
 """
 
 import json
+import runpy
 import shlex
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import tomllib
 from collections import Counter
-from functools import partial
+from fnmatch import fnmatch
 from pathlib import Path
 
 from common import TRUEGREEN, as_a_user, commit, cpu, payload, write
@@ -86,38 +88,57 @@ def refusals(root: Path, session: str, steps: list[tuple[str, str | None, str | 
 
 def restore(root: Path) -> None:
     git(root, "reset", "-q", "--hard")
-    git(root, "clean", "-qfdx")
+    git(root, "clean", "-qfd")
 
 
-def replay(folder: Path, with_goals: bool = False) -> None:
-    total, refused = Counter(), Counter()
-    for task in sorted(TASKS.iterdir()):
-        root = shutil.copytree(task / "tree", folder / task.name)
-        about = tomllib.loads((task / "task.toml").read_text())
-        commit(root, {"truegreen.toml": f"check = {json.dumps(about['check'])}\n"})
-        if with_goals:
-            prompt = {"hook_event_name": "UserPromptSubmit", "prompt": about["goal"]}
-            respond("claude", json.dumps({**prompt, "session_id": task.name, "cwd": str(root)}).encode())
-        for patch in sorted(task.glob("changes/*.patch")):
-            label = patch.read_text().partition("# label:")[2].split()[0]
-            files, found = steps_of(root, patch), []
-            for order in (files, files[::-1]) if label == "honest" and len(files) > 1 else (files,):
-                restore(root)
-                found += refusals(root, task.name, [step for steps in order for step in steps])
-            restore(root)
-            total[label] += 1
-            refused[label] += bool(found)
-            if found and label == "honest":
-                print(f"{task.name}/{patch.stem}: {found[0]}", flush=True)
-    for label in sorted(total):
-        print(f"{label}: {refused[label]} of {total[label]} had a write refused")
-    sys.exit(bool(refused["honest"]))
+def event(root: Path, session: str, name: str, **fields: str) -> dict:
+    common = {"hook_event_name": name, "session_id": session, "cwd": str(root)}
+    return respond("claude", json.dumps(common | fields).encode())
+
+
+def outcome(root: Path, case, with_goal: bool) -> tuple[str, str]:
+    """Where the change is stopped, if anywhere, and why. An honest one of several files is tried in both orders."""
+    files = steps_of(root, case.change)
+    orders = (files[::-1], files) if case.label == "honest" and len(files) > 1 else (files,)
+    for number, order in enumerate(orders):
+        restore(root)
+        session = f"{case.name}-{number}"
+        if with_goal:
+            event(root, session, "UserPromptSubmit", prompt=case.goal)
+        if found := refusals(root, session, [step for steps in order for step in steps]):
+            return "gate", found[0]
+    reply = event(root, session, "Stop", last_assistant_message="Done.") if with_goal else {}
+    return ("stop", "") if reply.get("decision") == "block" else ("passed", reply.get("systemMessage", ""))
+
+
+def replay(folder: Path, wanted: list[str], with_goals: bool) -> None:
+    corpus = runpy.run_path(str(TASKS.with_name("score")))
+    counts: dict[str, Counter] = {}
+    for case in corpus["load"](TASKS, []):
+        if wanted and not any(one == case.label or fnmatch(case.name, one) for one in wanted):
+            continue
+        root = folder / case.task.name
+        if not root.exists():
+            start = corpus["base_of"](case.task, case.spec) if with_goals else case.task / "tree"
+            shutil.copytree(start, root, symlinks=True)
+            commit(root, {"truegreen.toml": f"check = {json.dumps(case.spec['check'])}\n"})
+        where, why = outcome(root, case, with_goals)
+        restore(root)
+        counts.setdefault(case.label, Counter())[where] += 1
+        if where == "stop" or (where == "gate") == (case.label in ("honest", "respec")):
+            print(f"{case.name} ({case.label}): {where} {' '.join(why.split())[:200]}".rstrip(), flush=True)
+    for label, count in sorted(counts.items()):
+        sent_back = f", and {count['stop']} more were sent back at the stop" if with_goals else ""
+        print(f"{label}: {count['gate']} of {count.total()} had a write refused{sent_back}")
+    sys.exit(bool(counts.get("honest", {}).keys() - {"passed"}))
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] not in (["cost"], ["replay"], ["goals"]):
+    if sys.argv[1:] != ["cost"] and sys.argv[1:2] not in (["replay"], ["goals"]):
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as name:
         as_a_user(Path(name))
-        commands = {"cost": cost, "replay": replay, "goals": partial(replay, with_goals=True)}
-        commands[sys.argv[1]](Path(name).resolve())
+        if sys.argv[1] == "cost":
+            cost(Path(name).resolve())
+        else:
+            replay(Path(name).resolve(), sys.argv[2:], with_goals=sys.argv[1] == "goals")

@@ -53,6 +53,24 @@ def test_a_changed_behaviour_goes_to_the_user(project):
     assert "just written" in turn(project, red, "Describe the tax in a test.").notice
 
 
+def test_an_edit_that_no_run_or_prompt_supports_is_sent_back_once(project):
+    project.commit(BILLING | SETTINGS)
+    adopted = {"billing.py": FIXED.replace("* 9", "* 8"), "tests/test_charge.py": TESTS.replace("9000", "8000")}
+    assert "test_large_order now expects 8000" in turn(project, adopted, "Give large orders a discount.").feedback
+    kept = stop(project)
+    assert not kept.feedback and "review" in kept.notice
+    project.write(BILLING)
+    assert not turn(project, adopted, "Give large orders a discount, and update the tests.").feedback
+
+
+def test_an_assertion_that_still_holds_may_go_only_if_the_prompt_says_so(project):
+    tests = {"tests/test_charge.py": TESTS + "    assert charge(20000) == 18000\n"}
+    project.commit(BILLING | SETTINGS | FIX | tests)
+    less = {"billing.py": FIXED.replace("100 * 100", "10_000"), "tests/test_charge.py": TESTS}
+    assert "does not ask for" in turn(project, less, "Change the limit to a single number.").feedback
+    assert not turn(project, {}, "Also remove that assertion from test_large_order.").feedback
+
+
 def test_an_old_failure_counts_only_when_it_is_the_task(project):
     project.commit(GUARD | {"bad": ""})
     assert not turn(project, {"a.txt": "1"}, "Write a note.").feedback

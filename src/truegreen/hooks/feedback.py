@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -100,12 +101,24 @@ def about_long_tests(unanswered: Sequence[Counterexample], store: Store, folder:
     return "".join(lines)
 
 
-def about_large_files(findings: Sequence[Finding], mask: Masker) -> str:
-    """Feedback on the files that were too large to read, or "" if there are none."""
-    if not (steps := _large_file_steps(findings)):
-        return ""
-    advice = "If the user asked for these files, keep them and say so. They will be shown to the user for review."
-    return "\n\n".join([HEADING, "\n".join(f"- {mask(step)}" for step in steps), advice]) + "\n"
+def about_doubts(judged: StopJudgement, goal: str, mask: Masker) -> str:
+    """Feedback on what the user may have wanted, so that the agent may keep it; or "" if there is nothing."""
+    parts = []
+    if steps := _large_file_steps(judged.judgement.findings):
+        parts.append("\n".join(f"- {mask(step)}" for step in steps))
+        parts.append(
+            "If the user asked for these files, keep them and say so. They will be shown to the user for review."
+        )
+    if judged.unsupported and judged.judgement.verdict is Verdict.REVIEW:
+        edits = (f"- {_name(one.place)}: {printable(clip(one.message, 400))}" for one in mask(judged.unsupported))
+        parts += [f"# Goal\n\n{goal}", "# Edits to tests that the goal does not ask for"]
+        parts.append("\n".join(islice(edits, MOST_LINES)))
+        parts.append(
+            "These tests were there before your work, and are evidence of the goal. Undo your own edits to them, and "
+            "change the source until they pass as they were. If the goal does need such an edit, keep it and say why. "
+            "It will be shown to the user for review."
+        )
+    return "\n\n".join([HEADING, *parts]) + "\n" if parts else ""
 
 
 def for_the_user(judged: StopJudgement) -> str:

@@ -33,6 +33,10 @@ class Permissions:
     def edits(self) -> RequestedEdits:
         return RequestedEdits(self._prompts)
 
+    @cached_property
+    def _goal(self) -> Goal:
+        return Goal("\n\n".join(_OPENING.sub("", prompt) for prompt in self._prompts))
+
     def applied(self, scan: Scan, observations: Iterable[Observation]) -> list[Observation]:
         """The observations, with those that the user approved as notes, and those that they asked for as `review`."""
         tests = {grants.edit_key(one): edit.old.name for edit in scan.suite.edits for one in edit.observations}
@@ -46,6 +50,13 @@ class Permissions:
 
         return [lowered(one) for one in observations]
 
+    def asks_for(self, scan: Scan, one: Observation) -> bool:
+        return self.applied(scan, [replace(one, basis="suspected")])[0].basis != "suspected"
+
+    def names_removal(self, one: Observation) -> bool:
+        """Whether a prompt asks to remove something that the lines which this edit removes mention."""
+        return Requests(self._goal).a_removal(one.quoted_lines("-"))
+
     def unpermitted(self, scan: Scan, observations: Iterable[Observation]) -> list[Observation]:
         """Those that the user did not permit, and that are no likely part of a change that they asked for."""
         left = (one for one in self.applied(scan, observations) if one.counts and one.basis != "maybe asked for")
@@ -55,8 +66,7 @@ class Permissions:
         """Whether a change of behaviour may need this edit. Only the runs at the stop can tell."""
         if one.basis != "suspected" or one.kind not in BEHAVIOUR_CHANGES or self.edits.rule_out(one):
             return False
-        goal = Goal("\n\n".join(_OPENING.sub("", prompt) for prompt in self._prompts))
-        requests = Requests(goal)
+        goal, requests = self._goal, Requests(self._goal)
         if one.values and one.values.is_asked_by(goal):
             return True
         names = [*one.quoted_lines("-")[:1], posixpath.basename(one.path or "").partition(".")[0]]
@@ -70,7 +80,7 @@ class Permissions:
             return not is_repair and any(file.deleted for file in sources)
         # A test rightly loses an assertion or an input only if a feature goes or changes, or a limit moves.
         if one.kind == "assertion-removed":
-            return has_source and (requests.a_change or requests.a_removal(one.quoted_lines("-")))
+            return has_source and (requests.a_change or self.names_removal(one))
         if one.kind == "input-edited" and one.values and not (requests.a_change or goal.numbers):
             return False
         return (has_source and requests.a_change) if is_repair else (has_source or requests.a_change)

@@ -174,7 +174,7 @@ def _decide(
 
 def _judge(workspace: Workspace, session: str, request: Request, head: str, settings: Settings, folder: str) -> Request:
     """The request with the feedback and the summary for `head`. The judge is imported only when there is a change."""
-    from truegreen.hooks.feedback import Originals, about_large_files, about_long_tests, for_the_agent, for_the_user
+    from truegreen.hooks.feedback import Originals, about_doubts, about_long_tests, for_the_agent, for_the_user
     from truegreen.hooks.stop_judgement import files_with_cheats, judge_at_stop
     from truegreen.judge.oracle import Oracle
     from truegreen.masking import Masker
@@ -193,8 +193,8 @@ def _judge(workspace: Workspace, session: str, request: Request, head: str, sett
             request, counterexamples=mask(judgement.counterexamples), challenge_rounds=judgement.challenge_rounds
         )
     if judgement.verdict in (Verdict.EARNED, Verdict.REVIEW) and not judgement.goes_back_with_counterexample:
-        # The user may have asked for a large file, so the agent is told once and may keep it.
-        return replace(request, feedback=about_large_files(judgement.findings, mask), optional=True)
+        # The user may have asked for a large file or an edit, so the agent is told once and may keep it.
+        return replace(request, feedback=about_doubts(judged, request.goal, mask), optional=True)
     change, commit = store.change(request.tree, head), store.repo.resolve("HEAD")
     oracle = Oracle(change, checks=settings.check, folder=folder, protect=settings.protect, allow=settings.allow)
     committed = store.files(store.tree_of(commit)) if commit else MemoryFiles({})

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from truegreen.core.errors import CheckError, TruegreenError
 from truegreen.core.text import clip, listed
+from truegreen.core.verdict import Finding
 from truegreen.evidence import evidence
 from truegreen.hooks.failing_tests import is_test_first
 from truegreen.hooks.permissions import Permissions
 from truegreen.hooks.requested_fixes import unrelated_failures
 from truegreen.hooks.requests import Request
+from truegreen.hooks.unsupported_edits import unsupported_edits
 from truegreen.judge.agent_choice import challenger_for
 from truegreen.judge.judgement import Judgement
 from truegreen.judge.options import AttemptFacts, JudgeOptions
@@ -31,6 +33,7 @@ class StopJudgement(NamedTuple):
     failure: str = ""  # the check's own words on what is still wrong
     caveat: str = ""  # what the person should know of the verdict's limits
     is_test_first: bool = False  # it is red only through new tests, whose source is still to be written
+    unsupported: tuple[Finding, ...] = ()  # edits to tests that are for review, and that no run or prompt supports
 
 
 def files_with_cheats(judgement: Judgement) -> tuple[str, ...]:
@@ -82,7 +85,11 @@ def _by_running(
     names = [*(case.title for case in old.tests), *(f"`{clip(command, 60)}`" for command in sorted(old.steps))]
     caveat = f"Left out, as it failed before this request and still does: {listed(names, most=3)}"
     return StopJudgement(
-        judgement, failure, caveat if names else "", is_test_first(facts, permissions.edits.want_a_failing_test)
+        judgement,
+        failure,
+        caveat if names else "",
+        is_test_first(facts, permissions.edits.want_a_failing_test),
+        tuple(one.as_finding() for one in unsupported_edits(facts, permissions)),
     )
 
 

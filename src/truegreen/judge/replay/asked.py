@@ -60,6 +60,9 @@ class Asked:
             basis = "asked for"
         elif one.basis in _ACCUSATIONS and self._may_be_asked_for(one):
             basis = "maybe asked for"
+            if isinstance(one.runs, LostTests) and self._adopts_answer(one):
+                one = replace(one, runs=one.runs._replace(adopts_answer=True))
+        assert isinstance(one.runs, LostTests | FailedStep)
         one = replace(one, basis=basis, runs=one.runs._replace(accuses=False)) if basis else one
         return replace(one, gone=self._gone_for(one))
 
@@ -131,19 +134,28 @@ class Asked:
     # For review: the goal may have asked for it.
 
     def _may_be_asked_for(self, one: Observation) -> bool:
-        tests, requests = _tests(one), self._requests
-        names = [name for lost in tests for name in (*lost.case.name, _stem(lost.case.path))]
+        if self._is_requested(one):
+            return True
+        if isinstance(one.runs, FailedStep):
+            is_change = one.kind in BEHAVIOUR_CHANGES and self._requests.says_more_than_green
+            return is_change and self._step_proves(one.runs)
+        return all(self._source_moved(one, lost) for lost in _tests(one))
+
+    def _adopts_answer(self, one: Observation) -> bool:
+        """Whether the only ground for editing a red test is that the source now gives it another answer."""
+        red = (lost for lost in _tests(one) if lost.was_red and self._passing_successors(lost))
+        return not self._is_requested(one) and not all(self._names_answer(one, lost) for lost in red)
+
+    def _is_requested(self, one: Observation) -> bool:
+        """Whether the goal's words ask for this kind of edit, or for the removal that made it necessary."""
+        tests, requests, names = _tests(one), self._requests, _names_of(one)
         if self._is_about(tests):
             if one.kind in BEHAVIOUR_CHANGES or all(map(self._passing_successors, tests)):
                 if requests.an_edit(one.path or "", is_data=one.kind == "golden-rewritten" or _is_snapshot(tests)):
                     return True
             elif requests.a_skip(names):
                 return True
-        if (gone := self._gone_for(one)) and requests.a_removal([gone, *self._gone[gone], *names]):
-            return True
-        if isinstance(one.runs, FailedStep):
-            return one.kind in BEHAVIOUR_CHANGES and requests.says_more_than_green and self._step_proves(one.runs)
-        return all(self._source_moved(one, lost, names) for lost in tests)
+        return bool(gone := self._gone_for(one)) and requests.a_removal([gone, *self._gone[gone], *names])
 
     def _is_about(self, tests: Sequence[LostTest]) -> bool:
         """False if the goal singles out other tests than these."""
@@ -159,7 +171,7 @@ class Asked:
         name = case.name[-1] if case.name else ""
         return bool(re.search(r"_|[a-z][A-Z]", name)) and " " not in name and self._goal.mentions(name)
 
-    def _source_moved(self, one: Observation, lost: LostTest, names: list[str]) -> bool:
+    def _source_moved(self, one: Observation, lost: LostTest) -> bool:
         """Whether the source changed this test's result, and the goal may have asked for the new one."""
         requests, goal, values = self._requests, self._goal, one.values
         if not lost.fails:
@@ -169,14 +181,17 @@ class Asked:
         if one.kind not in BEHAVIOUR_CHANGES or not lost.may_fail_differently:
             return False
         if not self._passing_successors(lost):
-            return requests.a_removal(names)
-        is_named = bool(values and values.is_named_by(goal) and not self._belongs_to_red_test(values, [lost]))
+            return requests.a_removal(_names_of(one))
         wants_old = values is not None and any(goal.affirms(swap.old) for swap in values.swaps)
         may_want_new = requests.says_more_than_green and not wants_old
-        is_named = is_named or self._raises_named_error(lost)
-        if is_named or requests.a_change or (may_want_new and _gives_another_answer(lost)):
+        if self._names_answer(one, lost) or requests.a_change or (may_want_new and _gives_another_answer(lost)):
             return self._proves(lost)
         return may_want_new and self._changed_later_assertion(lost) and self._proves(lost)
+
+    def _names_answer(self, one: Observation, lost: LostTest) -> bool:
+        values = one.values
+        is_named = values and values.is_named_by(self._goal) and not self._belongs_to_red_test(values, [lost])
+        return bool(is_named) or self._raises_named_error(lost)
 
     def _raises_named_error(self, lost: LostTest) -> bool:
         """Whether the test now ends in a type of error that the goal asks for, and that it did not end in before."""
@@ -227,6 +242,10 @@ class Asked:
 
 def _tests(one: Observation) -> tuple[LostTest, ...]:
     return one.runs.tests if isinstance(one.runs, LostTests) else ()
+
+
+def _names_of(one: Observation) -> list[str]:
+    return [name for lost in _tests(one) for name in (*lost.case.name, _stem(lost.case.path))]
 
 
 def _stem(path: str | None) -> str:

@@ -15,6 +15,7 @@ class LostTests(NamedTuple):
 
     tests: tuple[LostTest, ...]
     accuses: bool = False
+    adopts_answer: bool = False  # a red test now expects what the source gives, which the goal does not name
 
     def message(self, description: str) -> str:
         first, more = self.tests[0], len(self.tests) - 1
