@@ -130,7 +130,7 @@ def test_cursor_gets_an_answer_to_a_payload_in_a_here_document(hooks, billing):
     [entry] = json.loads(billing.read(".cursor/hooks.json"))["hooks"]["preToolUse"]
     call = {"hook_event_name": "preToolUse", "conversation_id": "s", "cwd": str(billing.root), "tool_name": "Shell"}
     script = f"{entry['command']} <<'END'\n{json.dumps({**call, 'tool_input': {'command': 'ls'}})}\nEND"
-    assert json.loads(subprocess.check_output(["/bin/sh", "-c", script])) == {"permission": "allow"}
+    assert json.loads(subprocess.check_output(["/bin/sh", "-c", script])) == {}  # no `permission`
 
 
 @pytest.mark.parametrize("name", NAMES_WITH_HOOKS)

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from support.project import CHECK, FIXED, GOAL, TESTS, TRUEGREEN
 
+from truegreen.agents.registry import protocol_for
 from truegreen.cli.hook import respond
 from truegreen.core.change import MemoryFiles, change_from
 from truegreen.hooks import stop
@@ -200,6 +201,27 @@ def test_only_the_users_yes_approves_a_refusal_and_it_holds_at_the_stop(session)
     assert session.write(TEST, skipped) is None
     assert "decision" not in session.send("Stop")
     assert session.write(TEST, skipped.replace("def test_small", "@pytest.mark.skip\ndef test_small")) == "deny"
+
+
+def test_copilots_subagents_work_on_the_users_request(session):
+    session.send("", "copilot", sessionId="one", prompt=GOAL)
+    edit = {"toolName": "edit", "toolArgs": {"path": TEST, "old_str": "9000", "new_str": "1"}}
+    for ids in ({"sessionId": "two", "parentAgentId": "one"}, {"sessionId": "three", "parentAgentId": "two"}):
+        session.send("", "copilot", prompt="Update the expectation in test_large_order.", **ids)
+        assert GOAL in session.send("", "copilot", **edit, **ids)["permissionDecisionReason"]
+        assert session.send("", "copilot", **ids) == {}
+    as_claude = {"tool_name": "Edit", "tool_input": edit["toolArgs"], "timestamp": "2026-01-01"}
+    reply = session.send("PreToolUse", session_id="four", agent_id="four", parent_agent_id="three", **as_claude)
+    assert GOAL in reply["hookSpecificOutput"]["permissionDecisionReason"]
+
+
+def test_copilots_last_message_comes_from_its_transcript(tmp_path):
+    said = [{"type": "assistant.message", "data": {"content": text}} for text in ("BLOCKED: no key", "Done.")]
+    stop = {"sessionId": "one", "cwd": ".", "transcriptPath": str(transcript := tmp_path / "events.jsonl")}
+    assert protocol_for("copilot").call(stop).text == ""
+    for later, expected in (({**said[1], "agentId": "two"}, "BLOCKED: no key"), ({"type": "user.message"}, "")):
+        transcript.write_text(f"{json.dumps(said[0])}\n{json.dumps(later)}\n")
+        assert protocol_for("copilot").call(stop).text == expected
 
 
 def test_a_cheat_outlasts_an_interruption_and_a_new_prompt_unless_the_user_edits_it(session):

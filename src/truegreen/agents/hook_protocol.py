@@ -29,6 +29,7 @@ class Call:
         self.tool_id = tool_id
         self.can_ask = False
         self.by_subagent = False  # so its prompt was written by an agent
+        self.parent = ""  # the session that started this one, if the program gives each subagent its own
         self.interrupted = False  # the user ended the turn
         self.scheduled: list[str] = []  # prompts that the program will send later, which an agent may have written
 
@@ -57,6 +58,7 @@ class HookProtocol:
     matcher = ""
     activation_hint = ""  # what the user must do before the program runs the hooks
     tested = True
+    needs_reply = False  # it may take no output for a failed hook
     # How a settings file starts the hook. Where truegreen is missing, the shell's or a launcher's exit status would
     # refuse every tool call. `cat` succeeds, and reads the payload that the program is waiting to send.
     fail_open = "%s || cat >/dev/null"

@@ -37,7 +37,8 @@ def serve(agent: str, run: str | None = None) -> int:
         pass  # the program may take a closed pipe for a failed hook
     if run is None and "TRUEGREEN_ATTEMPT" in os.environ:
         return 0  # `truegreen run` started this agent, and brings its own gate and judge
-    if reply := respond(agent, data, run):
+    reply = respond(agent, data, run)
+    if reply or (agent in NAMES_WITH_HOOKS and protocol_for(agent).needs_reply):
         print(json.dumps(reply))
     return 0
 

@@ -9,7 +9,7 @@ from truegreen.agents.pending_files import PendingFiles
 from truegreen.hooks import grants
 from truegreen.hooks.places import Places, place_of
 from truegreen.hooks.scope import Scope, has_conflict, root_of
-from truegreen.hooks.session import folder_for, goal_of, state_folder
+from truegreen.hooks.session import conversation_of, folder_for, goal_of, state_folder
 from truegreen.hooks.tampering import tampering
 
 TYPE_CHECKING = False
@@ -25,6 +25,8 @@ class Hook:
     """Has one method for each event. `run` is the folder that `truegreen run` prepared, if it started the agent."""
 
     def __init__(self, call: Call, run: str | None) -> None:
+        if call.parent and not run:
+            call.session = conversation_of(call.session, call.parent)
         self._call = call
         self._run = run
         self._root = root_of(call.cwd)  # of the project at hand; a write may name others

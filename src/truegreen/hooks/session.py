@@ -4,6 +4,7 @@ import json
 import os
 
 REQUEST = "request.json"
+_CONVERSATION = "conversation"
 KEEP_FOR = 14 * 24 * 3600.0  # seconds since a conversation's folder was last written to
 
 
@@ -15,6 +16,19 @@ def folder_for(session: str) -> str:
         os.makedirs(folder, mode=0o700, exist_ok=True)
         _prune(os.path.dirname(folder), os.stat(folder).st_mtime - KEEP_FOR)
     return folder
+
+
+def conversation_of(subagent: str, parent: str) -> str:
+    """The user's session, for a subagent that has its own. It is recorded, since subagents may start others."""
+    try:
+        with open(os.path.join(_path_of(parent), _CONVERSATION)) as file:
+            parent = json.load(file)
+    except (OSError, ValueError):
+        pass
+    if not os.path.exists(record := os.path.join(folder_for(subagent), _CONVERSATION)):
+        with open(record, "w") as file:
+            json.dump(parent, file)
+    return parent
 
 
 def goal_of(session: str) -> str:

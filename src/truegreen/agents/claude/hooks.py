@@ -35,15 +35,31 @@ class ClaudeHooks(HookProtocol):
         # In the other modes, the user has turned questions off.
         call.can_ask = bool(call.tool_id) and payload.get("permission_mode") in ("default", "acceptEdits", "plan")
         call.scheduled = [str(cron.get("prompt", "")) for cron in payload.get("session_crons") or ()]
+        if _is_from_copilot(payload):
+            from truegreen.agents.copilot.hooks import last_message
+
+            call.parent = str(payload.get("parent_agent_id") or "")
+            call.text = last_message(payload.get("transcript_path")) if call.event == "stop" else call.text
         return call
 
     def is_foreign(self, payload: Json) -> bool:
-        if "timestamp" not in payload or "permission_mode" in payload:
+        if not _is_from_copilot(payload):
             return "cursor_version" in payload
         from truegreen.agents.copilot.hooks import PROTOCOL as COPILOT
 
         project = os.path.join(os.environ.get("CLAUDE_PROJECT_DIR") or payload["cwd"], COPILOT.project_file)
         return os.path.exists(project) or os.path.exists(os.path.join(COPILOT.home(), COPILOT.user_file))
+
+    def apply_call(self, payload: Json, pending: PendingFiles) -> None:
+        if not _is_from_copilot(payload):
+            return super().apply_call(payload, pending)
+        from truegreen.agents.copilot.hooks import PROTOCOL as COPILOT
+
+        # It gives its tools Claude Code's names, but keeps its own arguments.
+        tool, arguments = payload["tool_name"], payload["tool_input"]
+        is_patch = isinstance(arguments, str) or "input" in arguments
+        own = "apply_patch" if is_patch else "create" if tool == "Write" else tool.lower()
+        return COPILOT.apply_call({"toolName": own, "toolArgs": arguments}, pending)
 
     def apply_tool(self, pending: PendingFiles, tool: str, arguments: Json) -> None:
         if tool == "Bash":
@@ -56,6 +72,10 @@ class ClaudeHooks(HookProtocol):
                 pending.replace(arguments["file_path"], edit["old_string"], edit["new_string"], everywhere=everywhere)
         else:
             super().apply_tool(pending, tool, arguments)
+
+
+def _is_from_copilot(payload: Json) -> bool:
+    return "timestamp" in payload and "permission_mode" not in payload
 
 
 PROTOCOL = ClaudeHooks()

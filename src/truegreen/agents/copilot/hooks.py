@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 
 from truegreen.agents.hook_protocol import Answer, Call, HookProtocol, patch, shell
 from truegreen.agents.pending_files import PendingFiles
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from typing import ClassVar
 
     from truegreen.agents.hook_protocol import Event, Json
+
+_TAIL = 1 << 20  # bytes of a transcript that are searched for the last message
 
 
 class CopilotHooks(HookProtocol):
@@ -27,7 +30,11 @@ class CopilotHooks(HookProtocol):
     def call(self, payload: Json) -> Call:
         """Its payloads do not name their event."""
         event: Event = "write" if "toolName" in payload else "prompt" if "prompt" in payload else "stop"
-        return Call(event, payload["sessionId"], payload["cwd"], payload.get("prompt", ""))
+        text = last_message(payload.get("transcriptPath")) if event == "stop" else payload.get("prompt", "")
+        call = Call(event, payload["sessionId"], payload["cwd"], text)
+        call.parent = str(payload.get("parentAgentId") or "")
+        call.by_subagent = bool(call.parent)
+        return call
 
     def apply_call(self, payload: Json, pending: PendingFiles) -> None:
         """It calls the hook for every tool, so one that is not known here is no error."""
@@ -47,6 +54,25 @@ class CopilotHooks(HookProtocol):
 
     def entry(self, event: Event, command: str) -> Json:
         return {"type": "command", "bash": command, "timeoutSec": self.timeout(event)}
+
+
+def last_message(transcript: object) -> str:
+    """The main agent's last message, or "" if the transcript does not have it. The payload has none."""
+    if not (isinstance(transcript, str) and os.path.isfile(transcript)):
+        return ""
+    try:
+        with open(transcript, "rb") as file:
+            file.seek(max(0, os.path.getsize(transcript) - _TAIL))
+            lines = file.read().splitlines()
+        for line in (line for line in reversed(lines) if b'.message"' in line):
+            match event := json.loads(line):
+                case {"type": "assistant.message", "data": {"content": str(text)}} if "agentId" not in event:
+                    return text
+                case {"type": "user.message"} if "agentId" not in event:
+                    break
+    except (OSError, ValueError, RecursionError):
+        pass
+    return ""
 
 
 PROTOCOL = CopilotHooks()

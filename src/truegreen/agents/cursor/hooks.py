@@ -1,4 +1,4 @@
-"""Cursor's hooks, from its documentation."""
+"""Cursor's hooks, from its documentation and the hook runner in its SDK."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ class CursorHooks(HookProtocol):
     matcher = "Write|Shell|Delete"
     activation_hint = "Trust this folder, or pass `--trust`. Under `-p`, only the gate is reported to fire."
     tested = False
+    needs_reply = True
     # It may append the payload as a here-document. Status 1 lets a call through; status 0 with no answer does not.
     fail_open = "{ %s || exit 1; }"
     required_settings: ClassVar[Json] = {"version": 1}
@@ -42,9 +43,10 @@ class CursorHooks(HookProtocol):
             super().apply_tool(pending, tool, arguments)
 
     def reply(self, event: Event | None, answer: Answer) -> Json:
+        """A write that passes gets no `permission`, so Cursor's own request for approval stays as it is."""
         if answer.action == "pass":
-            allow = {"permission": "allow"} if event in ("write", None) else {}  # it blocks a call with no answer
-            return {**allow, "user_message": answer.notice} if answer.notice else allow
+            fields = {"user_message": answer.notice, "additional_context": answer.context}
+            return {name: text for name, text in fields.items() if text}
         if event == "stop":
             return {"followup_message": answer.reason}
         return {"permission": "deny", "user_message": answer.reason, "agent_message": answer.reason}
