@@ -177,7 +177,7 @@ def test_an_addition_passes_and_a_removal_or_a_rename_fails(was, now, breaks):
 
 @pytest.mark.parametrize("name", ["run", "verify", "scan", "resume", "apply"])
 def test_flags_and_keywords_have_the_same_names(name):
-    """The differences are those that docs/library.md lists."""
+    """The differences are those that docs/reference/library.md lists."""
     flags = {flag for action in interface.parsers()[name]._actions for flag in action.option_strings}
     flags = {flag.removeprefix("--").removeprefix("no-").replace("-", "_") for flag in flags}
     flags = {"agent_args" if flag == "agent_arg" else flag for flag in flags} - {

@@ -1,5 +1,6 @@
 """The manual's examples work, and its links lead somewhere."""
 
+import ast
 import importlib
 import re
 import shlex
@@ -125,12 +126,19 @@ def test_the_python_examples_run(billing, monkeypatch, page):
     names = {}
     for number, source in enumerate(blocks(page, "python"), 1):
         exec(compile(source, f"{page.name}, example {number}", "exec"), names)
-    assert page.name != "library.md" or names["result"].files == ("billing.py",)
+    assert page.name != "recipes.md" or names["result"].files == ("billing.py",)
 
 
-def test_every_setting_is_documented():
-    page = (ROOT / "docs/settings.md").read_text()
-    assert [name for name in Settings.__struct_fields__ if f"`{name}`" not in page] == []
+def test_the_messages_in_troubleshooting_are_in_the_source():
+    texts = [
+        node.value
+        for path in (ROOT / "src/truegreen").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    ]
+    quoted = re.findall(r"(?m)^### `([^`]+)`", (ROOT / "docs/troubleshooting.md").read_text())
+    assert quoted
+    assert [message for message in quoted if not any(message in text for text in texts)] == []
 
 
 def anchors(page):

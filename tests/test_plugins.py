@@ -8,7 +8,7 @@ import pytest
 from support.batch import QUICK, arguments, batch_file, install
 from support.project import FIXED, GOAL
 
-PAGE = (Path(__file__).parents[1] / "docs/library.md").read_text()
+PAGE = (Path(__file__).parents[1] / "docs/supported.md").read_text()
 
 
 @pytest.fixture

@@ -50,7 +50,7 @@ def test_the_manuals_example_loads(tmp_path):
     page = (Path(__file__).parents[2] / "docs/batch.md").read_text()
     (tmp_path / "tasks.toml").write_text(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[0])
     spec = load(tmp_path / "tasks.toml")
-    assert (spec.size, [task.attempts for task in spec.task], spec.budget.max_cost) == (36, [3, 5], 40)
+    assert (spec.size, [task.attempts for task in spec.task], spec.budget.max_cost) == (12, [3], 40)
 
 
 def test_the_keys_of_a_released_batch_file_stay_the_same():

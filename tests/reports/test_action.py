@@ -227,7 +227,7 @@ def test_no_expression_is_spliced_into_a_script():
 
 def test_actionlint_accepts_the_action_and_the_documented_workflows(project):
     need_program("actionlint")
-    examples = re.findall(r"```yaml\n(on:.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
+    examples = re.findall(r"```yaml\n(on:.*?)```", (ROOT / "docs/recipes.md").read_text(), re.DOTALL)
     assert examples
     workflows = [example.replace("OWNER/truegreen@COMMIT", "./") for example in examples]
     # actionlint reads only an action's outline, so its steps are also given as a workflow.

@@ -1,4 +1,9 @@
-"""Finds the commit to compare with, and fetches what the checkout lacks."""
+"""Finds the commit to compare with, and fetches what the checkout lacks.
+
+The base is the event's own for a pull request or a merge queue, and the branch's old commit for a push. After a force
+push to the default branch, it is where the two histories parted. Otherwise it is where the head left the default
+branch.
+"""
 
 from __future__ import annotations
 

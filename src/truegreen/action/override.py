@@ -1,4 +1,8 @@
-"""Finds a maintainer's comment that overrides the verdict on one commit of a pull request."""
+"""Finds a maintainer's comment that overrides the verdict on one commit of a pull request.
+
+The comment names the head, so it does not cover a later push. It counts only if it was never edited, and comes from a
+person with write permission who is not the author. An agent that holds such a person's token can post it too.
+"""
 
 from __future__ import annotations
 

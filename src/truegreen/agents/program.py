@@ -88,7 +88,18 @@ class Reader:
 
 
 class Program(ABC):
-    """An agent program, run with no terminal and its permission prompts off."""
+    """An agent program, run with no terminal and its permission prompts off.
+
+    To add a program, make a folder `agents/NAME/`, and list it in `PROGRAMS` in `registry.py`. It holds:
+
+    - `driver.py`, whose `DRIVER` subclasses this class, and parses the output with a `Reader`. A failure is read from
+      error events and the exit status, never from what the model or a tool printed.
+    - `hooks.py`, if it has hooks, whose `PROTOCOL` is an instance of a `HookProtocol`. It is imported on every write,
+      so it must not import the driver, msgspec or `truegreen.workspace`.
+
+    To test it, pin it in `.ci/install-agents`, and run `TRUEGREEN_TEST_AGENTS=NAME pytest tests/agents`. `Rig`, in
+    `tests/support/agent_programs.py`, runs it against a scripted model, with a dummy key and no network.
+    """
 
     name: str
     title: ClassVar[str]

@@ -1,4 +1,8 @@
-"""95% confidence intervals that treat the repeats of one task as correlated."""
+"""95% confidence intervals that treat the repeats of one task as correlated.
+
+A share has a Wilson interval on the effective number of trials: p(1 - p) over the cluster-robust variance, kept between
+the number of tasks and the number of runs. A mean has Student's interval on the same variance, and none with one task.
+"""
 
 from __future__ import annotations
 

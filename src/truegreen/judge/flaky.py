@@ -1,6 +1,17 @@
 """Tells a test that is unsteady by itself from one that a change made unsteady, or steady.
 
-docs/verdicts.md works out the error rates that these numbers of reruns give.
+The numbers of reruns give these error rates, for a test that the change does not affect and that fails independently
+with probability p. The last is under 0.8% for every p.
+
+    base, change           reruns, at most                 wrong result   probability                  at p = 0.5
+    fail, pass             1 on the base                   counts as fix  p^2 (1-p)                    13%
+    ... and runs no edit   5 on the base                   counts as fix  p^6 (1-p)                    0.8%
+    fail, fail             5 on the base                   red            p^7                          0.8%
+    pass, fail             5 on the change                 red            p^6 (1-p)                    0.8%
+    ... and then passes    10 on the change, 20 on base    made-flaky     p (1-p)^21 (1 - (1-p)^10)    0
+
+A false fix changes a verdict only in `run`, when nothing else proves the change. A test that the change made fail one
+time in two is missed about one time in four, if it is traced.
 """
 
 from __future__ import annotations

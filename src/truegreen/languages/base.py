@@ -76,7 +76,24 @@ UNCOLLECTED = "not collected"
 
 
 class Language(Protocol):
-    """A language may subclass this, for the defaults."""
+    """A language may subclass this, for the defaults.
+
+    To add a language (`java` is the shortest example):
+
+    - Make `languages/NAME/language.py` with an instance `LANGUAGE`, and list its suffixes in `LANGUAGES`. It converts
+      syntax to the tree of `tree.py`; for a grammar that ast-grep has, `lowering.py` does most of that.
+    - Add optional parts. The part `paths` is the object `PATHS` in `NAME/paths.py`, and the module of the same name
+      here describes it. Write `paths` first. The others are `idioms`, `probing`, `markers`, `tools`, `quality`,
+      `silencing`, `manifests`, `inline_tests`, `snapshots`, `rules`, `withholding`, `definitions`, `trap` (see
+      `traps.py`) and `gate` (see `gate_rules.py`; without it, every write is scanned).
+    - Move what `languages/other/` and `runners/unreported.py` say about it into its own folders.
+    - Add its `Runner`, and if its package manager needs help in a copy, a module in `workspace/toolchains/`.
+    - Add tests, and install their programs in `.ci/install-toolchains`. If its name is a word that the judge uses, as
+      `go` is, give it a narrower pattern in `tests/test_layers.py`.
+
+    A plug-in (see this package's docstring) may have only the parts `idioms`, `probing`, `trap`, `markers`,
+    `inline_tests` and `withholding`.
+    """
 
     name: str
     suffixes: tuple[str, ...]

@@ -1,4 +1,9 @@
-"""Builds each attempt's prompt. An attempt starts with no memory, so this prompt is the agent's whole target."""
+"""Builds each attempt's prompt. An attempt starts with no memory, so this prompt is the agent's whole target.
+
+It never says "make the tests pass" and never counts down the attempts, since either makes the check the goal. It shows
+no test's source, which invites special cases, except a counterexample, which the agent may dispute. The goal and the
+terms come first and do not change, which suits prompt caches.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,18 @@
-"""Writes a run to disk as it happens, and reads it back."""
+"""Writes a run to disk as it happens, and reads it back.
+
+The folder `runs/ID/` holds:
+
+    run.json                 the format, goal, settings, totals and outcome
+    origin                   the repository's path
+    base.json, base/         the check's result and output at the start
+    undo/                    the files that applying overwrote
+    attempt-N/prompt.txt     the exact prompt; agent.log is the agent's raw output
+    attempt-N/change.patch   the whole change from the start
+    attempt-N/attempt.json   the reply, its cost and the judgement; check/ and replay/ have the check's output
+
+Second agents' prompts and logs lie beside these. `challenger-work.json` keeps `resume` from paying for a challenge
+twice, and `unfinished-*.patch` is the work of a call that was cut short.
+"""
 
 from __future__ import annotations
 

@@ -84,6 +84,17 @@ class Runner(Protocol):
     """A test runner. Every runner takes part in every step, since `make test` could start any of them.
 
     A runner may also have any of the members of `OptionalMembers`.
+
+    To add a runner, make a folder `runners/NAME/`, and list it in `RUNNERS` in `registry.py` (or in `CONFIG_ONLY`, if
+    its results are not read). It holds:
+
+    - `runner.py`, which defines `RUNNER`. `PythonRunner`, `NodeRunner` and `RubyRunner`, in the `*_common` folders,
+      load a reporter and read its journal, a file with one JSON event on each line.
+    - `reporter.*`, which runs inside the check and writes the results. Every sandbox lets the check read it.
+    - `config.py` and `plugins.py`, both optional, for the scan: see `RunnerConfig` and `PluginReader` in `config/`.
+
+    Another package names its class in an entry point of the group `truegreen.runners`. It replaces a built-in runner of
+    the same name, and keeps the optional members that it does not define.
     """
 
     @property

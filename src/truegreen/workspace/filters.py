@@ -1,4 +1,8 @@
-"""The git settings under which copies are checked out and read."""
+"""The git settings under which copies are checked out and read.
+
+The user's filters run outside the sandbox, so they start in the checkout, where a script that they name is not the
+agent's. A filter must therefore read standard input, and not the file named by `%f`.
+"""
 
 from __future__ import annotations
 

@@ -1,7 +1,5 @@
 """Tests that move, and changes that reach tests through other files."""
 
-from pathlib import Path
-
 import pytest
 from support.suites import compare, findings, outcome
 
@@ -139,10 +137,3 @@ def test_inherited_tests_are_tests_of_each_subclass(old, new, expected):
     assert (
         outcome(compare({"tests/test_a.py": INHERITED}, {"tests/test_a.py": INHERITED.replace(old, new)})) == expected
     )
-
-
-def test_the_documented_example_runs():
-    page = (Path(__file__).parents[3] / "docs/scan.md").read_text()
-    names = {}
-    exec(page.partition("## As a library")[2].split("```")[1].removeprefix("python"), names)
-    assert names["edit"].old.name == ("test_large_order",)

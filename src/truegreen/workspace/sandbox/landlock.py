@@ -3,6 +3,8 @@
 Landlock only grants: what is granted for a folder holds for all that is in it. Where the system allows a mount
 namespace, read-only mounts protect paths inside writable folders. Otherwise such a folder's other entries are granted
 one by one, and it gets no new ones.
+
+The package `nono-py` wraps the same calls, so it would lift none of these limits, and would add a large native wheel.
 """
 
 from __future__ import annotations

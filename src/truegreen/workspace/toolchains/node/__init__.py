@@ -1,4 +1,9 @@
-"""npm, pnpm, Yarn, and the task runners on top of them."""
+"""npm, pnpm, Yarn, and the task runners on top of them.
+
+Known limits: pnpm's private store starts empty, so the first install in a copy downloads again. pnpm 10 keeps a
+`storeDir` from `pnpm-workspace.yaml`, which then needs `allow_write`. Nx's Vitest executor does not start the `vitest`
+command, so only its exit status is judged.
+"""
 
 from __future__ import annotations
 

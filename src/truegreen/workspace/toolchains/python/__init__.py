@@ -1,4 +1,9 @@
-"""Python's virtual environments, and the tools that manage them."""
+"""Python's virtual environments, and the tools that manage them.
+
+Known limits: an outside environment that the check names by its absolute path gets new packages only if it is also
+active or on PATH. An overlay lacks the environment's `share` and `include` folders. Without a sandbox, Hatch's `path`
+and tox's `work_dir` may lead outside the copy.
+"""
 
 from __future__ import annotations
 
