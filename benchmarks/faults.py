@@ -14,6 +14,7 @@ import itertools
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -104,7 +105,7 @@ class Trials:
             edit(self._root, job.edits[0])
             del self._states[0]
         copy(self._live, self._saved)
-        self._first_trees, self._first_files = self._branch(), self._files()
+        self._first_trees = self._branch()
         self._undoes = job.args == ("undo",)
         whole = self._call(job.args)
         self._attempts = self._attempts_made()
@@ -146,8 +147,8 @@ class Trials:
         trees = self._branch()
         if trees != self._trees[: len(trees)] or len(trees) < len(self._first_trees):
             problems.append("the branch has lost a commit, or has a wrong one")
-        if differences[0] and found != self._first_files and "as you left it" in self._call(("show",)).said:
-            problems.append("`show` denies that files were written")
+        if partly and not re.search("partly|interrupted", self._call(("show",)).said):
+            problems.append("`show` does not say that the change is unfinished")
         return Landing(kill, ended.landed, partly, problems + self._carry_on(kill.way))
 
     def _carry_on(self, way: str) -> list[str]:

@@ -31,9 +31,8 @@ def install(tool: str, source: object, folder: Path) -> Path:
     return folder / "uv/truegreen"
 
 
-def check_files(user: User, venv: Path) -> None:
+def check_files(user: User, venv: Path, names: list[str]) -> None:
     (site,) = venv.glob("lib/*/site-packages")
-    names = must("git", "ls-files", cwd=CHECKOUT / "src").splitlines()
     missing = [name for name in names if not (site / name).is_file()]
     user.expect(f"all {len(names)} files under src are installed", not missing, str(missing))
     must(venv / "bin/python", "-c", IMPORT_COMMANDS, cwd=user.folder, env=user.env)
@@ -68,13 +67,14 @@ def main() -> int:
         top = Path(name).resolve()
         must(sys.executable, "-m", "build", "--no-isolation", "--outdir", top, CHECKOUT)
         head = must("git", "rev-parse", "HEAD", cwd=CHECKOUT).strip()
+        names = must("git", "ls-files", cwd=CHECKOUT / "src").splitlines()
         sources = {"wheel": next(top.glob("*.whl")), "git": f"git+{CHECKOUT.as_uri()}@{head}"}
         for way in ways:
             print(way, flush=True)
             tool, source = way.split("-")
             venv = install(tool, sources[source], top / way)
             user = User(top / way, (venv if tool == "pip" else top / way) / "bin/truegreen")
-            check_files(user, venv)
+            check_files(user, venv, names)
             main_job(user)
             failures += user.failures
     print(f"{failures} failed")
