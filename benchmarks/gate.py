@@ -45,6 +45,7 @@ def cost(folder: Path) -> None:
         "a test renamed in that file": edit("tests/test_app.py", "def test_7(", "def test_seven("),
         "a refused edit to that file": edit("tests/test_app.py", "== 7\n", "== 8\n"),
     }
+    event(root, "cost", "UserPromptSubmit", prompt="Fix the rounding in charge(), so that the tests pass.")
     for command, stdin in calls.values():
         if trouble := subprocess.run(command, input=stdin, capture_output=True).stderr:
             sys.exit(trouble.decode())

@@ -16,6 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypeVar
 
+    from truegreen.masking import Masker
+
     Text = TypeVar("Text", str, list[str])
 
 RUN_SCOPE = "scope.json"
@@ -31,6 +33,7 @@ class Hook:
         self._run = run
         self._root = root_of(call.cwd)  # of the project at hand; a write may name others
         self._session = call.session  # under which that project's request is kept
+        self._masker: Masker | None = None
         self.folder = run or folder_for(call.session)
 
     def prompt(self) -> Answer:
@@ -136,9 +139,15 @@ class Hook:
     def _masked(self, text: Text) -> Text:
         if not text:
             return text
-        from truegreen.masking import Masker
+        if self._masker is None:
+            from pathlib import Path
 
-        return Masker.at(self._call.cwd)(text)
+            from truegreen.masking import Masker
+
+            cwd = os.path.realpath(self._call.cwd)
+            root = root_of(cwd)
+            self._masker = Masker(Path(root), cwd[len(root) :].strip("/")) if root else Masker()
+        return self._masker(text)
 
     def _allowed(self, root: str) -> list[str]:
         """The user's grants for the project in which the request began hold wherever the agent goes from there."""

@@ -7,7 +7,6 @@ import re
 import time
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -15,12 +14,13 @@ from truegreen.core.errors import GitError
 from truegreen.hooks.session import folder_for
 from truegreen.workspace.git import Repo
 
+UNDER_WAY = {"MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "pick", "REBASE_HEAD": "pick", "REVERT_HEAD": "revert"}
 _UNCOMMITTED = "uncommitted.txt"
 _MOST_STASHES = 10
 _MOST_ENTRIES = 5000
 # Reflog subjects. Git does not translate them.
-_BY_HAND = re.compile(r"commit\b|[^:]*\(continue\):")
-_BY_GIT = re.compile(r"(cherry-pick|revert):|[^:]*(\((pick|reword|squash|fixup|edit|merge)\):|: Merge made by)")
+_BY_HAND = r"commit\b|[^:]*\(continue\):"
+_BY_GIT = r"(cherry-pick|revert):|[^:]*(\((pick|reword|squash|fixup|edit|merge)\):|: Merge made by)"
 
 
 class GitMark(Struct, frozen=True):
@@ -31,7 +31,7 @@ class GitMark(Struct, frozen=True):
     stashes: tuple[str, ...] = ()
 
 
-class Move(NamedTuple):
+class Move(Struct, frozen=True):
     """One entry of a reflog."""
 
     old: str
@@ -66,6 +66,16 @@ def uncommitted(session: str, mark: GitMark) -> list[list[str]]:
     return [record[1:] for record in records if len(record) == 4 and float(record[0]) >= mark.at]
 
 
+def is_idle(repo: Repo, session: str, mark: GitMark | None) -> bool:
+    """True if the files of git itself show that it has brought nothing. That is usual, and needs no process."""
+    if mark is None:
+        return True
+    log, stash = repo.git_dir / "logs/HEAD", repo.common_dir / "logs/refs/stash"
+    is_under_way = any((repo.git_dir / name).exists() for name in UNDER_WAY)
+    is_unmoved = log.exists() and log.stat().st_mtime < mark.at
+    return is_unmoved and not (is_under_way or mark.stashes or stash.exists() or uncommitted(session, mark))
+
+
 class GitActivity:
     def __init__(self, repo: Repo, mark: GitMark) -> None:
         self._repo = repo
@@ -85,10 +95,10 @@ class GitActivity:
     def own_commits(self) -> list[str]:
         """The new commits that may hold edits made here, newest first. Fetched and replayed ones hold none."""
         moves = self._all_moves
-        by_git = {move.new for move in moves if _BY_GIT.match(move.subject)}
+        by_git = {move.new for move in moves if re.match(_BY_GIT, move.subject)}
         # A branch or a worktree that was removed took its reflog with it.
         local = self._list("--ignore-missing", "HEAD", "--not", "--remotes", "FETCH_HEAD")
-        found = [move.new for move in moves if _BY_HAND.match(move.subject)]
+        found = [move.new for move in moves if re.match(_BY_HAND, move.subject)]
         found = list(dict.fromkeys([*found, *(commit for commit in local if commit not in by_git)]))
         wanted = set(found).difference(self._mark.recent)
         return [commit for commit in self._list("--date-order", *found) if commit in wanted] if wanted else []

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
 from truegreen.core.change import Edits
 from truegreen.hooks import requests
-from truegreen.hooks.own_work import rebased
+from truegreen.hooks.git_activity import is_idle
 from truegreen.hooks.scope import Scope, root_of
 from truegreen.workspace.git import Repo
 from truegreen.workspace.store import Store
@@ -24,16 +23,29 @@ def originals(scope: Scope, session: str, edits: Edits) -> dict[str, bytes | Non
     """
     repo, request = Repo.find(scope.root), requests.load(session) if session else None
     if request and request.tree and root_of(request.place) == scope.root:
-        from truegreen.workspace.projects import Workspace
+        # A `Workspace` would also start a process to clean up after us, which costs too much for each write.
+        with closing(Store(repo, _store_folder(repo, request))) as store:
+            now = store.working_tree()
+            if not is_idle(repo, session, request.mark):
+                from truegreen.hooks.own_work import rebased
 
-        with Workspace(repo) as workspace:
-            store, now = workspace.store, workspace.store.working_tree()
-            # How a conflict is resolved decides which of its sides is the original.
-            return _from(store, rebased(store, session, request, store.edited(now, edits)).tree, now, scope, edits)
+                # How a conflict is resolved decides which of its sides is the original.
+                request = rebased(store, session, request, store.edited(now, edits))
+            return _from(store, request.tree, now, scope, edits)
     if not (commit := repo.resolve("HEAD") if session else scope.commit):
         return dict.fromkeys(edits)
+    import tempfile
+
     with tempfile.TemporaryDirectory() as folder, closing(Store(repo, Path(folder))) as store:
         return _from(store, store.tree_of(commit), store.working_tree(), scope, edits)
+
+
+def _store_folder(repo: Repo, request: requests.Request) -> Path:
+    if request.store:
+        return Path(request.store)
+    from truegreen.workspace.disk import project_home
+
+    return project_home(repo.root)
 
 
 def _from(store: Store, tree: str, now: str, scope: Scope, paths: Iterable[str]) -> dict[str, bytes | None]:

@@ -11,32 +11,22 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from truegreen.hooks.git_activity import GitActivity, GitMark, stashes, uncommitted
+from truegreen.hooks.git_activity import UNDER_WAY, GitActivity, GitMark, is_idle, stashes, uncommitted
 from truegreen.hooks.requests import Request
 from truegreen.hooks.scope import has_conflict
 from truegreen.workspace import three_way
-from truegreen.workspace.git import Repo, as_line, as_names
+from truegreen.workspace.git import as_line, as_names
 from truegreen.workspace.store import Store
-
-_UNDER_WAY = {"MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "pick", "REBASE_HEAD": "pick", "REVERT_HEAD": "revert"}
 
 
 def rebased(store: Store, session: str, request: Request, head: str) -> Request:
     """The request as if it had begun with all that git has brought since. `head` is the working tree now."""
     if not (request.mark and request.commit):
         return request
-    unrecorded = uncommitted(session, request.mark)
-    if (not unrecorded and _is_idle(store.repo, request.mark)) or not (now := store.repo.resolve("HEAD")):
+    if is_idle(store.repo, session, request.mark) or not (now := store.repo.resolve("HEAD")):
         return request
-    tree = _OwnWork(store, request, request.mark, now, head).base(unrecorded)
+    tree = _OwnWork(store, request, request.mark, now, head).base(uncommitted(session, request.mark))
     return request if tree == request.tree else replace(request, tree=tree, commit=now)
-
-
-def _is_idle(repo: Repo, mark: GitMark) -> bool:
-    """True if the files of git itself show that it has brought nothing. That is usual, and needs no process."""
-    log, stash = repo.git_dir / "logs/HEAD", repo.common_dir / "logs/refs/stash"
-    is_under_way = any((repo.git_dir / name).exists() for name in _UNDER_WAY)
-    return log.exists() and log.stat().st_mtime < mark.at and not (is_under_way or mark.stashes or stash.exists())
 
 
 class _OwnWork:
@@ -55,7 +45,7 @@ class _OwnWork:
         """The tree that differs from the working tree by the agent's edits alone."""
         base = self._with_users_work(self._without_own(self._now))
         rebasing = any((self._repo.git_dir / f"rebase-{kind}").exists() for kind in ("merge", "apply"))
-        for name, action in _UNDER_WAY.items():
+        for name, action in UNDER_WAY.items():
             if (rebasing or name != "REBASE_HEAD") and (commit := self._repo.resolve(name)):  # git may leave that one
                 base = self._applied(*self._brought_by(action, commit, self._now), base)
         for old, new in self._possible_changes(unrecorded):

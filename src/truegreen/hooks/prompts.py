@@ -10,7 +10,7 @@ _TAGS = (
     r"(?:task|subagent|system)[-_]notification|system[-_]reminder|(?:teammate|agent|cross-session)-message|channel"
     r"|hook_prompt|turn_aborted|(?:local-command|bash)-std(?:out|err)"
 )
-_FROM_PROGRAM = re.compile(rf"<({_TAGS})(?:\s[^<>]*)?>.*?(?:</\1>|\Z)", re.DOTALL)
+_FROM_PROGRAM = rf"(?s)<({_TAGS})(?:\s[^<>]*)?>.*?(?:</\1>|\Z)"
 _GO_ON = r"continue|proceed|resume|retry|try again|go on|carry on|keep going|finish"
 _YES = r"yes|yep|yeah|yup|y|(?:i )?approved?|agreed|confirmed|go ahead|go for it|do it|(?:i )?allow (?:it|that|this)"
 _WEAK_YES = r"ok(?:ay)?|sure|(?:(?:that|it).?s |that is )?fine|alright|all right|sounds good"
@@ -20,12 +20,12 @@ _FILLER = r"please|thanks|thank you|now|and|then"
 
 def own_words(prompt: str) -> str:
     """The prompt without the blocks that the program put in it."""
-    return _FROM_PROGRAM.sub("", prompt).strip()
+    return re.sub(_FROM_PROGRAM, "", prompt).strip()
 
 
 def is_from_program(prompt: str) -> bool:
     """True for a turn that the program started, as when a background command ends."""
-    return bool(_FROM_PROGRAM.match(prompt.lstrip()) and "notification" in prompt[:40]) or (
+    return bool(re.match(_FROM_PROGRAM, prompt.lstrip()) and "notification" in prompt[:40]) or (
         bool(prompt.strip()) and not own_words(prompt)
     )
 

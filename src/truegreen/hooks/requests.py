@@ -15,7 +15,6 @@ from truegreen.hooks.git_activity import GitMark
 from truegreen.hooks.prompts import is_from_program
 from truegreen.hooks.session import REQUEST, folder_for
 from truegreen.judge.challenge.records import Counterexample
-from truegreen.workspace.disk import part_of
 
 HEADING = "truegreen: the work is not finished."
 _COMPARED = 200  # characters of a scheduled prompt; the program cuts a long one short
@@ -26,6 +25,7 @@ class Request(Struct, frozen=True, kw_only=True):
     place: str  # the folder that the user is in
     commit: str = ""  # HEAD then, if there was one
     tree: str = ""  # the snapshot; empty if none could be taken
+    store: str = ""  # the folder that holds it, which is slow to work out
     mark: GitMark | None = None  # where the history stood at the snapshot
     moved: bool = False  # git has changed files since, so the snapshot is not what they should go back to
     problem: str = ""  # why there is no snapshot; cleared once the user has been told
@@ -61,6 +61,8 @@ def load(session: str) -> Request | None:
 
 def save(session: str, request: Request) -> None:
     """Save through a temporary file for each process, since the user's and the project's hooks run at once."""
+    from truegreen.workspace.disk import part_of
+
     path = Path(folder_for(session), REQUEST)
     part = part_of(path.with_name(str(os.getpid())))
     part.write_bytes(pack(request))

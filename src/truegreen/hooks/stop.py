@@ -94,6 +94,7 @@ def _snapshot(store: Store, request: Request) -> Request:
     """Take the snapshot, and detect the check before the agent can change the files."""
     tree = store.working_tree()
     request = replace(request, commit=store.repo.resolve("HEAD"), tree=tree, judged=tree, mark=mark_of(store.repo))
+    request = replace(request, store=str(store.objects_dir.parent))
     try:
         settings, folder = with_check(store.repo, *resolve_settings(store.repo.folder, store.files(request.tree)))
     except UsageError:  # there is no check, or the settings are bad; the stop says which

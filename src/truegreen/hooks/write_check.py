@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 
 from truegreen.core.change import Change, Edits, MemoryFiles, change_from
 from truegreen.hooks.scope import Scope, has_conflict
@@ -17,7 +17,7 @@ from truegreen.settings import Settings
 from truegreen.workspace.folder import FolderFiles
 
 
-class WriteProblems(NamedTuple):
+class WriteProblems(Struct, frozen=True):
     now: tuple[Observation, ...] = ()  # reasons to refuse the write
     later: tuple[Observation, ...] = ()  # what a later write may fix; the stop decides
     not_checked: Sequence[str] = ()
