@@ -25,13 +25,19 @@ def find_base_and_head(store: Store, base: str | None, head: str | None, *, stag
     if base is not None:
         named = store.find_commit(base)
         # A branch that has moved on since the head left it would make its own new work look undone.
-        commit = named if named == tip else repo.ask("merge-base", named, tip) or named
+        is_ancestor = named == tip or _steps_back(base, head or "HEAD")
+        commit = named if is_ancestor else repo.ask("merge-base", named, tip) or named
         commit = named if commit == tip else commit
     elif staged or (head is None and head_tree != store.tree_of(tip)):
         commit = tip
     else:
         commit = _fork_point(repo, tip)
     return BaseAndHead(commit, store.tree_of(commit), head_tree)
+
+
+def _steps_back(ref: str, start: str) -> bool:
+    """True for a name such as HEAD~2, which is an ancestor by its form. Asking git takes a process."""
+    return ref.startswith((f"{start}~", f"{start}^")) and not ref.removeprefix(start).strip("~^0123456789")
 
 
 def _fork_point(repo: Repo, tip: str) -> str:

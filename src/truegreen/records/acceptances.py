@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 
 from truegreen.core.verdict import Finding, Verdict
 from truegreen.judge.judgement import Judgement
-from truegreen.workspace.disk import project_home, write_whole
+from truegreen.workspace.disk import project_home, state_home, write_whole
 from truegreen.workspace.tree_store import TreeStore
 
 ACCEPTED = "you accepted this change"
@@ -18,6 +17,8 @@ ACCEPTED = "you accepted this change"
 
 def change_id(store: TreeStore, base: str, head: str) -> str:
     """A name for exactly this change: each changed file, as it was and as it is. Commits play no part in it."""
+    import hashlib  # slow to load
+
     sides, digest = (store.files(base), store.files(head)), hashlib.sha256()
     for file in store.change(base, head).files:
         digest.update(os.fsencode(f"{file.path}\0{[side.entry(file.path) for side in sides]}\0"))
@@ -30,7 +31,9 @@ def record_acceptance(root: Path, change: str, source: str) -> None:
 
 
 def is_accepted(store: TreeStore, base: str, head: str) -> bool:
-    return _file(store.repo.root, change_id(store, base, head)).exists()
+    return (
+        any(state_home().glob("projects/*/accepted")) and _file(store.repo.root, change_id(store, base, head)).exists()
+    )
 
 
 def with_acceptance(judgement: Judgement, store: TreeStore, base: str, head: str) -> Judgement:
