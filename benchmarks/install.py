@@ -17,7 +17,7 @@ from installed import CHEAT, CHECKOUT, FIX, FIXED, GOAL, User, must, pip_install
 WAYS = ("pip-wheel", "pip-git", "uv-wheel", "uv-git")
 PLAN = f"- [ ] {GOAL}\n- [ ] Write notes\n"
 IMPORT_COMMANDS = (
-    "from truegreen.cli.boundary import COMMANDS\nfor name in COMMANDS: __import__(f'truegreen.cli.{name}')"
+    "from truegreen.cli.commands import COMMANDS\nfor name in COMMANDS: __import__(f'truegreen.cli.{name}')"
 )
 
 
