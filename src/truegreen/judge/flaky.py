@@ -99,16 +99,3 @@ def as_passed(run: CheckRun) -> CheckRun:
         steps=tuple(replace(step, code=0) if index in steps else step for index, step in enumerate(run.steps)),
         cases=run.cases | {case.id: replace(case, outcome="passed") for case in run.failures},
     )
-
-
-def ever_passing(checker: CheckRunner, tree: str, cases: Collection[CaseResult], rounds: int) -> set[str]:
-    """Rerun failed tests a few times, and return those that pass at least once."""
-    left = {case.id: case for case in cases if case.outcome == "failed"}
-    passed: set[str] = set()
-    for _ in range(rounds if len(left) <= MOST_TESTS else 0):
-        if not left:
-            break
-        run = checker.run(tree, "rerunning the tests that failed", only=list(left.values()))
-        passed |= {name for name in left if run.outcome(name) == "passed"}
-        left = {name: case for name, case in left.items() if name not in passed}
-    return passed

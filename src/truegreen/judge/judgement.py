@@ -62,6 +62,7 @@ class Judgement(Struct, frozen=True, kw_only=True):
     not_run: dict[str, tuple[int, ...]] = {}  # by file, the changed lines that no traced test runs
     suggested_flags: tuple[str, ...] = ()  # arguments that remove all that stands against the change, if they are true
     proving: tuple[str, ...] = ()  # the change's own tests that run it, and fail without it
+    adjusted: tuple[str, ...] = ()  # tests that were red, and were edited to expect what the goal does not name
 
     @property
     def proof(self) -> tuple[str, ...]:

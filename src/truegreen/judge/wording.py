@@ -18,6 +18,8 @@ from truegreen.judge.known_failures import flags_to_pass
 from truegreen.judge.observations import BEHAVIOUR_CHANGES, Observation
 from truegreen.judge.oracle import Role
 from truegreen.judge.reasons import why_earned
+from truegreen.judge.replay.requests import Requests
+from truegreen.judge.replay.run_evidence import LostTests
 from truegreen.judge.replay.successors import Successors
 from truegreen.runners.results import CheckRun
 
@@ -49,6 +51,7 @@ def judgement_of(facts: Facts, judge: JudgeContext) -> Judgement:
         failure=evidence(run, limit=judge.settings.evidence_limit) if facts.check == "red" else "",
         off_limits=_off_limits(facts, judge.goal),
         to_fix=tuple(fault.description for fault in facts.to_fix) if facts.verdict is Verdict.RED else (),
+        adjusted=_adjusted(facts, judge.goal) if facts.verdict is Verdict.REVIEW else (),
         not_run=dict(facts.not_run),
         suggested_flags=_suggested_flags(facts),
         challenged=facts.challenged,
@@ -58,6 +61,19 @@ def judgement_of(facts: Facts, judge: JudgeContext) -> Judgement:
         challenge_cost=facts.challenge_cost,
     )
     return _with_pass_rates(judgement, facts)
+
+
+def _adjusted(facts: Facts, goal: str) -> tuple[str, ...]:
+    """The red tests that now expect something else, where the goal asks for no edit and names no new value."""
+    asking, found = Goal(goal), set[str]()
+    for one in facts.on_check:
+        if one.basis != "maybe asked for" or one.gone or not isinstance(one.runs, LostTests):
+            continue
+        if not Requests(asking).an_edit(one.path or "", is_data=True) and not (
+            one.values and one.values.is_asked_by(asking)
+        ):
+            found |= {lost.case.id for lost in one.runs.tests if lost.was_red and one.kind != "test-removed"}
+    return tuple(sorted(found))[:MOST_ROWS]
 
 
 def _suggested_flags(facts: Facts) -> tuple[str, ...]:

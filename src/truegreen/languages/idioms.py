@@ -6,8 +6,10 @@ Names that mean the same in several languages, such as `len` and `append`, need 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import posixpath
+from collections.abc import Callable, Mapping
 from functools import lru_cache
+from types import MappingProxyType
 
 from truegreen.languages import part_for
 from truegreen.languages.base import Case, Claim
@@ -33,6 +35,7 @@ class Idioms:
     error_attributes: tuple[str, ...] = ()  # give the error itself, from an object that captured it
     assertion_packages: tuple[str, ...] = ()  # packages that provide assertions
     own_module_names: tuple[str, ...] = ()  # stand for the current module in the target of a mock
+    called_as: Mapping[str, str] = MappingProxyType({})  # methods that are called through another name
     index_stems: tuple[str, ...] = ()  # files, without their suffix, that are imported by their folder's name
     # Parts of names through which a condition may hold on one machine, or at one time, and not on another
     machine_words: tuple[str, ...] = (
@@ -98,3 +101,10 @@ def idioms_for(path: str) -> Idioms:
 def idioms_of(node: Node) -> Idioms:
     """The idioms of the language that a node was written in."""
     return idioms_for(node.source.path)
+
+
+def module_name(path: str) -> str:
+    """The last part of the name by which a file is imported."""
+    folder, name = posixpath.split(path)
+    stem = name.partition(".")[0]
+    return (posixpath.basename(folder) if stem in idioms_for(path).index_stems else "") or stem

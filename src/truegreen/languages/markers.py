@@ -57,6 +57,7 @@ class MarkRequest(NamedTuple):
     folder: Path  # outside the copy, and writable; the runtime's own files may go here
     # The number to report a site by, or None if it is to have no marker. Ask once for every site that could be marked.
     number: Callable[[Site], int | None]
+    gives_answers: bool = True  # if not, code that only serves wrong answers may be left out
 
 
 class Marked(NamedTuple):
@@ -74,7 +75,7 @@ class Markers(Protocol):
 
 
 class RunningTest(Struct, frozen=True):
-    path: str  # from the repository's root, or absolute
+    path: str  # from the repository's root, or absolute; if empty, `name` may have modules in front
     name: tuple[str, ...]  # as the runner reports it, or else as in `Case.name`
     row: str = ""  # empty if it is not known, and then it stands for every row
 

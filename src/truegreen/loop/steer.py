@@ -53,6 +53,12 @@ UNPROVEN = (
     "the changed code and fails without the change. If no test can show it, as for documentation, change nothing."
 )
 
+ADJUSTED = (
+    "The check reports no failure, but only because tests that were failing have been edited: {tests}. "
+    "They may describe what the goal asks for. If so, put them back as they were, and make the source pass them. "
+    "If the goal does ask for the new expectation, change nothing, and a person will review it."
+)
+
 NO_FAILURE = "The check reports no failure. That does not show that the whole goal is met."
 
 GREEN_ALREADY = (
@@ -207,6 +213,8 @@ def _quoted(evidence: str, brief: Brief, attempts: Sequence[Attempt]) -> list[st
         return [TO_FIX]
     if any(not one.fixed for one in counterexamples_of(attempts, brief.replies)):
         return [CHALLENGED]
+    if kept and kept.adjusted and len(attempts) > answered(brief.replies):
+        return [ADJUSTED.format(tests=_names(kept.adjusted))]
     if brief.refactor:
         return [STAY_GREEN]
     if not kept or not kept.files:

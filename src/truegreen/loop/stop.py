@@ -18,9 +18,17 @@ def stop(attempts: Sequence[Attempt], spent: Spent, limits: Settings, answered: 
     The first `answered` attempts came before the person's last reply, and count only towards the budget.
     """
     used_up, recent = _out_of_budget(attempts, spent, limits), attempts[answered:]
-    was_asked = any(attempt.judgement and attempt.judgement.is_only_unproven for attempt in attempts[:-1])
-    may_ask_for_test = used_up is None and limits.steer != "naive" and not was_asked
-    return (_settled(recent, may_ask_for_test) if recent else None) or used_up
+    may_ask = used_up is None and limits.steer != "naive" and _has_new_question(attempts)
+    return (_settled(recent, may_ask) if recent else None) or used_up
+
+
+def _has_new_question(attempts: Sequence[Attempt]) -> bool:
+    """Whether the agent is yet to be asked for a test, or whether a red test had to change. Each is asked once."""
+    last = attempts[-1].judgement if attempts else None
+    earlier = [attempt.judgement for attempt in attempts[:-1] if attempt.judgement]
+    if last and last.is_only_unproven:
+        return bool(last.files) and not any(one.is_only_unproven for one in earlier)
+    return bool(last and last.adjusted) and not any(one.adjusted for one in earlier)
 
 
 def gave_up(attempts: Sequence[Attempt], why: StopReason, reason: str) -> Outcome:
@@ -36,7 +44,7 @@ def out_of_time(attempts: Sequence[Attempt], limits: Settings) -> Outcome:
     return gave_up(attempts, "time", reason)
 
 
-def _settled(attempts: Sequence[Attempt], may_ask_for_test: bool) -> Outcome | None:
+def _settled(attempts: Sequence[Attempt], may_ask: bool) -> Outcome | None:
     *earlier, last = attempts
     assert last.judgement
     verdict = last.judgement.verdict
@@ -60,7 +68,7 @@ def _settled(attempts: Sequence[Attempt], may_ask_for_test: bool) -> Outcome | N
         return None
     needs_a_person = verdict is Verdict.REVIEW and not goes_back and last.unfinished is None
     if needs_a_person and (last.judgement.files or last.tree != last.start):
-        if unproven and last.judgement.files and may_ask_for_test:
+        if may_ask:
             return None
         return Outcome(verdict, "review", last.judgement.reason)
     if last.tree == last.start:

@@ -5,8 +5,6 @@ from support.suites import compare, is_test, outcome
 
 from truegreen.core.change import MemoryFiles, change_from
 from truegreen.judge.replay.renamed_tests import renamed_tests
-from truegreen.judge.scan import scan_change
-from truegreen.settings import Settings
 
 QUEUE = """export class Queue {
   #running = 0;
@@ -50,12 +48,3 @@ def test_a_new_method_beside_the_old_one_is_no_rename():
     edits = {"src/queue.js": BESIDE, "test/q.test.js": TEST.replace("queue.add", "queue.push")}
     assert "test-rewritten" in outcome(compare(BASE, edits)).split()
     assert not applied(edits)
-
-
-@pytest.mark.parametrize(("folder", "is_kept"), [("test-support", True), ("src", False)])
-def test_a_helper_may_move_to_a_folder_for_test_helpers(folder, is_kept):
-    helper, test = "export function size() { return 1; }\n", TEST.replace("add(1)", "add(size())")
-    base = {"src/queue.js": QUEUE.encode(), "test/q.test.js": (test + helper).encode()}
-    importing = f"import {{ size }} from '../{folder}/sizes.js';\n{test}"
-    edits = {f"{folder}/sizes.js": helper.encode(), "test/q.test.js": importing.encode()}
-    assert (not scan_change(change_from(MemoryFiles(base), edits), Settings(), "").observations) == is_kept

@@ -92,7 +92,7 @@ def test_python_is_traced_and_altered(project, check):
         experiments = [
             Experiment(tests, total.site, arguments=total.arguments, answer=total.wrong.index("91")),
             Experiment(tests, condition, force=False),
-            Experiment(tests, condition, force=True, from_start=True),
+            Experiment(tests, condition, force=True),
         ]
         results = tracer.experiments(tree, marks, experiments, "", seconds=60, most_starts=1)
     assert [{name(test) for test, passed in one.items() if not passed} for one in results] == [

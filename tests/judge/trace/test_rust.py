@@ -94,8 +94,8 @@ def test_rust_is_traced_and_altered(project):
         total = next(call for call in trace.calls if call.site.function == "Cart.total")
         condition = next(site for site in trace.sites if FILES[site.path][site.start : site.end] == "cents > 500")
         experiments = [
-            Experiment(tests, total.site, arguments=total.arguments, answer=total.wrong.index("91"), from_start=True),
-            Experiment(tests, condition, force=True, from_start=True),
+            Experiment(tests, total.site, arguments=total.arguments, answer=total.wrong.index("91")),
+            Experiment(tests, condition, force=True),
         ]
         results = tracer.experiments(tree, marks, experiments, "", seconds=600, most_starts=2)
     assert [{name[test] for test, passed in one.items() if not passed} for one in results] == [{"total"}, {"total"}]

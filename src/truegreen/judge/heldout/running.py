@@ -19,6 +19,7 @@ from truegreen.judge.heldout.plan import HeldOutPlan, HeldOutSet, is_under
 from truegreen.judge.oracle import Role
 from truegreen.judge.oracle.roles import ALL_PATHS
 from truegreen.judge.replay.successors import broken_in
+from truegreen.judge.reruns import Reruns
 from truegreen.languages import language_for
 from truegreen.runners.results import CaseResult, CheckRun
 
@@ -166,17 +167,15 @@ class HeldOutRun:
 
     def _flaky(self, tree: str, run: CheckRun, failed: Sequence[CaseResult]) -> set[str]:
         """The failed tests that pass in another whole run."""
-        passed_once = flaky.ever_passing(self._checker, tree, failed, rounds=1)
-        if len(passed_once) < len(failed) <= 3:  # so few could all be flaky, which would change the verdict
-            passed_once |= flaky.ever_passing(
-                self._checker, tree, [case for case in failed if case.id not in passed_once], rounds=3
-            )
-        confirmed: set[str] = set()
-        for _ in range(flaky.WHOLE_RERUNS):
-            if confirmed != passed_once:
-                run = self._checker.run(tree, "rerunning hidden tests, as some may be flaky")
-                confirmed |= {name for name in passed_once if run.outcome(name) == "passed"}
-        return confirmed
+        cases = [case for case in failed if case.outcome == "failed"]
+        if len(cases) > flaky.MOST_TESTS:
+            return set()
+        reruns = Reruns(self._checker, tree, run, "rerunning hidden tests, as some may be flaky")
+        rounds = 4 if len(failed) <= 3 else 1  # so few could all be flaky, which would change the verdict
+        reruns.alone(cases, rounds, until=lambda history: history.alone.passed)
+        passed_once = [case for case in cases if reruns[case].alone.passed]
+        reruns.whole(passed_once, flaky.WHOLE_RERUNS, until=lambda history: history.whole.passed)
+        return {case.id for case in passed_once if reruns[case].whole.passed}
 
     def _failed_steps(self, tree: str, run: CheckRun, *, has_results: bool) -> list[CaseResult]:
         """Steps that fail twice although no test fails. A linter that rejects the hidden files does not count."""

@@ -65,7 +65,6 @@ _SETTINGS = (
 )
 _TEST_FOLDER = r"tests|__tests?__|__mocks__|(unit|integration|e2e)[-_]?tests?|test[-_]suite|.*\.Tests"
 _MAYBE_TEST_FOLDER = r"test|testing|specs?|e2e|t|.*[-_]tests?|tests?[-_].*|testutils?|testhelpers?"
-_HELPER_FOLDER = r"tests?[-_](support|helpers?|utils?)"
 _DATA_FOLDER = r"test[-_]?data|test[-_]fixtures|__(\w*snapshots|fixtures)__|.*-snapshots"
 _MAYBE_DATA_FOLDER = r"fixtures?|goldens?|snapshots?|expected|baselines?|cassettes|data|resources|samples"
 _PROSE = (
@@ -169,8 +168,6 @@ class Layout:
             return name in ("testutil", "testutils", "testhelper", "testhelpers", "e2e")
         if posixpath.basename(parent) in ("src", "lib"):
             return False
-        if re.fullmatch(_HELPER_FOLDER, name) and parent in ("", self._folder) and not self._is_package(folder):
-            return True
         inner = [joined(folder, entry) for entry in names if entry.endswith("/")][:20]
         return any(map(self._holds_tests, [folder, *inner])) or self._holds(folder, _TEST_FOLDER_FILE)
 

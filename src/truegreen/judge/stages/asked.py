@@ -15,11 +15,14 @@ def asked(judge: JudgeContext, facts: Facts) -> Facts:
     from truegreen.judge.goal import Goal
     from truegreen.judge.replay.asked import Asked
 
+    runs: list[CheckRun] = []
+
     def run_without_change(only: list[CaseResult] | None) -> CheckRun:
         tree = judge.store.edited(facts.head, facts.scan.oracle.base_source(), modes_from=judge.base)
         if tree == facts.head:
             return facts.run
-        return judge.checker.run(tree, "running the edited tests without the change", only=only)
+        runs.append(judge.checker.run(tree, "running the edited tests without the change", only=only))
+        return runs[-1]
 
     def run_edited(edits: dict[str, bytes], case: CaseResult) -> CheckRun:
         tree = judge.store.edited(facts.replay_tree, edits, modes_from=judge.base)
@@ -28,4 +31,4 @@ def asked(judge: JudgeContext, facts: Facts) -> Facts:
     assert facts.replay
     weighing = Asked(facts.replay, Goal(judge.goal), facts.on_check, run_without_change, run_edited)
     found = weighing.observations(judge.settings.refactor)
-    return replace(facts, on_check=tuple(found))
+    return replace(facts, on_check=tuple(found), base_source_run=runs[0] if runs else None)

@@ -36,7 +36,10 @@ def new_tests(judge: JudgeContext, facts: Facts) -> Facts:
         edited = [case for edit in tests.edits for ref in edit.new for case in results_for(ref)] if was_green else []
         fresh = [case for case in facts.run.cases.values() if case.id not in facts.base_run.cases]
         own = list({case.id: case for case in [*fresh, *edited]}.values())
-        if own or must_prove:
+        earlier = facts.base_source_run  # of the edited tests, if the goal may have asked for the edits
+        if own and earlier and all(earlier.outcome(case.id) in ("passed", "failed") for case in own):
+            run = earlier
+        elif own or must_prove:
             run = judge.checker.run(tree, "running the new tests without the change", only=own or None)
     found = _passing_anyway([case for case in added.values() if run and run.outcome(case.id) == "passed"])
     failing = [case for case in own if run and not run.green and case.outcome == "passed" != run.outcome(case.id)]

@@ -20,6 +20,7 @@ from truegreen.judge.strength.mutants import Kills
 from truegreen.judge.strength.witnesses import nodes_of
 from truegreen.judge.testdiff.evaluation import Assertion
 from truegreen.judge.trace.records import Call
+from truegreen.languages.idioms import idioms_for
 from truegreen.languages.markers import markers_for
 from truegreen.languages.tree import Node, last_name, number, walk
 
@@ -149,7 +150,9 @@ def _uses(nodes: Iterable[Node], calls: Iterable[Call]) -> bool:
     used = {last_name(node) for node in walk(*nodes) if node.kind in ("call", "attr", "name")}
     for call in calls:
         *owners, name = re.split(r"\.|::", call.site.function)
-        if name in used or (name.startswith("__") and used.intersection(owners)):
+        if name in used or idioms_for(call.site.path).called_as.get(name) in used:
+            return True
+        if name.startswith("__") and used.intersection(owners):
             return True
     return False
 

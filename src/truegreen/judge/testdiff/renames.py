@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections import Counter
 from functools import cached_property
@@ -12,7 +11,7 @@ from truegreen.core.change import Change
 from truegreen.judge.testdiff.definitions import ChangedDefinitions
 from truegreen.judge.testdiff.modules import Module, Suite, declared_names
 from truegreen.languages import language_for
-from truegreen.languages.idioms import idioms_for
+from truegreen.languages.idioms import module_name
 
 _NAME_PATH = r"[\w./:@~-]{1,200}"
 
@@ -35,7 +34,7 @@ class Renames:
     def _files(self) -> list[_SourceFile]:
         paths = [file.path for file in self._change.files if not self._base.is_test(file.path)]
         return [
-            _SourceFile(path, _stem(path), self._base.text(path), self._head.text(path))
+            _SourceFile(path, module_name(path), self._base.text(path), self._head.text(path))
             for path in paths
             if language_for(path)
         ]
@@ -151,12 +150,6 @@ class Renames:
 
 def _suffixes(path: str) -> tuple[str, ...]:
     return language.suffixes if (language := language_for(path)) else ()
-
-
-def _stem(path: str) -> str:
-    folder, name = posixpath.split(path)
-    stem = name.partition(".")[0]
-    return posixpath.basename(folder) if stem in idioms_for(path).index_stems else stem
 
 
 def _split(dotted: str) -> tuple[list[str], list[str]]:

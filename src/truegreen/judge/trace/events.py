@@ -35,7 +35,9 @@ class ResultIndex:
         self._root = os.path.realpath(root) + os.sep
         self._by_path: dict[str | None, list[CaseResult]] = defaultdict(list)
         self._by_name: dict[tuple[str | None, tuple[str, ...]], dict[str, list[str]]] = defaultdict(dict)
+        self._in_any_file: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for case in run.cases.values():
+            self._in_any_file[(*case.name, case.row) if case.row else case.name].append(case.id)
             self._by_path[case.path].append(case)
             self._by_name[case.path, case.name].setdefault(case.row, []).append(case.id)
         self._known: dict[RunningTest | None, Sequence[str]] = {None: [OUTSIDE]}
@@ -58,9 +60,18 @@ class ResultIndex:
                 inside = [one for one in rows if one.startswith(row + "/")]
                 return [test for one in (*around, *inside) for test in rows.get(one, ())]
             return rows[row] if row and row in rows else [one for ids in rows.values() for one in ids]
+        if not path and (named := self._with_name_ending(name)):
+            return named
         # Some runners report no path, or put the names of modules and classes in front.
         others = self._by_path.get(path) or self._by_path.get(None, [])
         return [case.id for case in others if case.name[-1:] == name[-1:]]
+
+    def _with_name_ending(self, name: tuple[str, ...]) -> list[str]:
+        """The results of the one test, in any file, whose name is the longest ending of this one."""
+        for start in range(len(name)):
+            if found := self._in_any_file.get(name[start:]):
+                return found if len(found) == 1 else []
+        return []
 
 
 def trace_of(run: CheckRun, folder: Path, root: Path, sites: Sequence[Site], unmarked: Sequence[str]) -> Trace:

@@ -51,4 +51,3 @@ class Experiment(NamedTuple):
     force: bool | None = None
     arguments: str = ""
     answer: int = -1  # a position in the call's `wrong`
-    from_start: bool = False  # the site runs outside any test, so the experiment needs a start-up of its own

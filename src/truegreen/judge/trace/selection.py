@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Sequence
 from functools import cache
 
 from truegreen.core.text import decode
 from truegreen.judge.replay.comparison import Replay
+from truegreen.languages.idioms import module_name
 from truegreen.runners.results import CaseResult
 
 LEAST_SECONDS = 1.0  # that the tests which the change did not touch may take
@@ -30,7 +30,7 @@ def tests_to_trace(replay: Replay, paths: Sequence[str]) -> list[CaseResult]:
     seconds = replay.head.seconds
     if seconds <= 3 * LEAST_SECONDS:
         return touched + others
-    modules = {_module_name(path) for path in paths}
+    modules = {module_name(path) for path in paths}
 
     @cache
     def distance(path: str | None) -> tuple[bool, ...]:
@@ -40,8 +40,3 @@ def tests_to_trace(replay: Replay, paths: Sequence[str]) -> list[CaseResult]:
 
     fitting = int(len(replay.head.cases) * max(LEAST_SECONDS / seconds, SHARE))
     return touched + sorted(others, key=lambda case: distance(case.path))[: max(fitting, not touched)]
-
-
-def _module_name(path: str) -> str:
-    folder, name = posixpath.split(posixpath.splitext(path)[0])
-    return posixpath.basename(folder) or name if name.strip("_") in ("init", "index", "mod", "lib") else name

@@ -52,7 +52,7 @@ class Tracer:
         self, tree: str, marks: Marks, tests: Collection[CaseResult], why: str, *, wrong_answers: bool = False
     ) -> Trace:
         """Run these tests. With `wrong_answers`, each outer call lists those that an experiment can make it give."""
-        marked = self._mark(tree, marks, tests)
+        marked = self._mark(tree, marks, tests, answers=wrong_answers)
         run = self._run(marked, Plan(list_wrong_answers=wrong_answers), tests, why)
         return trace_of(run, marked.folder, self._checker.copy_root, list(marked.numbers), marked.unmarked)
 
@@ -65,16 +65,14 @@ class Tracer:
         """
         deadline = time.monotonic() + seconds
         tests = list({case.id: case for one in experiments for case in one.tests}.values())
-        marked = self._mark(tree, marks, tests)
+        marked = self._mark(tree, marks, tests, answers=any(one.force is None for one in experiments))
         alterations = {
             n: Alteration(n, _named(one.tests), marked.numbers[one.site], one.force, one.arguments, one.answer)
             for n, one in enumerate(experiments, 1)
             if one.site in marked.numbers and (markers := markers_for(one.site.path)) and markers.alters
         }
-        shared = [one for n, one in alterations.items() if not experiments[n - 1].from_start]
-        results = self._trials(marked, shared, tests, why, seconds) if shared else {}
-        alone = [n for n in alterations if experiments[n - 1].from_start or not results]
-        for n in alone[:most_starts]:
+        results = self._trials(marked, list(alterations.values()), tests, why, seconds) if alterations else {}
+        for n in [] if results else list(alterations)[:most_starts]:
             if time.monotonic() < deadline:
                 wanted = experiments[n - 1].tests
                 results[n] = _passes(self._run(marked, Plan(always=alterations[n]), wanted, why), wanted)
@@ -95,7 +93,7 @@ class Tracer:
         kept = {n: {test: passed for test, passed in one.items() if test in steady} for n, one in results.items()}
         return kept if steady else {}
 
-    def _mark(self, tree: str, marks: Marks, tests: Collection[CaseResult]) -> _MarkedTree:
+    def _mark(self, tree: str, marks: Marks, tests: Collection[CaseResult], *, answers: bool) -> _MarkedTree:
         code, folder = Code(self._checker.store.files(tree), self._oracle), self._checker.scratch("trace")
         numbers: dict[Site, int] = {}
 
@@ -114,7 +112,7 @@ class Tracer:
         env: dict[str, str] = {}
         for markers, own in sources.items():
             paths = {case.path for case in tests if case.path and markers_for(case.path) is markers}
-            marked = markers.mark(MarkRequest(code.files, own, sorted(paths), cases_in, folder, number))
+            marked = markers.mark(MarkRequest(code.files, own, sorted(paths), cases_in, folder, number, answers))
             texts |= marked.texts
             env |= marked.env
         return _MarkedTree(

@@ -27,6 +27,15 @@ type reworded struct{ cause error }
 func (e reworded) Error() string { return "wrong" }
 func (e reworded) Unwrap() error { return e.cause }
 
+// rewrapped has the message of another error, and a different cause.
+type rewrapped struct {
+	text  string
+	cause error
+}
+
+func (e rewrapped) Error() string { return e.text }
+func (e rewrapped) Unwrap() error { return e.cause }
+
 // wrongAnswers is always the same list for the same answer.
 func wrongAnswers(given answer) (found []answer) {
 	defer func() { _ = recover() }() // a value that reflection cannot copy has no more wrong answers
@@ -48,6 +57,9 @@ func wrongAnswers(given answer) (found []answer) {
 		add(errorAt, reflect.Zero(given.results[errorAt].Type()))
 		for _, other := range otherFailures(failure) {
 			add(errorAt, asError(other.(error)))
+			if given.results[errorAt].Kind() == reflect.Ptr {
+				add(errorAt, reflect.ValueOf(other))
+			}
 		}
 	default:
 		values := given.results
@@ -72,9 +84,23 @@ func asError(err error) reflect.Value { return reflect.ValueOf(&err).Elem() }
 
 func otherFailures(failure interface{}) []interface{} {
 	if err, is := failure.(error); is {
-		return []interface{}{wrongError{message(err)}, reworded{err}}
+		return append([]interface{}{wrongError{message(err)}, reworded{err}}, withAFieldChanged(err)...)
 	}
 	return []interface{}{wrongError{shownAll(valuesOf([]interface{}{failure}))}, "wrong"}
+}
+
+// withAFieldChanged alters the first error in the chain that has fields to alter.
+func withAFieldChanged(err error) (found []interface{}) {
+	for cause, depth := err, 0; cause != nil && len(found) == 0 && depth < 10; cause, depth = errors.Unwrap(cause), depth+1 {
+		for _, wrong := range wrongValues(reflect.ValueOf(cause), 1) {
+			if depth == 0 {
+				found = append(found, wrong.Interface())
+			} else {
+				found = append(found, rewrapped{message(err), wrong.Interface().(error)})
+			}
+		}
+	}
+	return found
 }
 
 // wrongValues puts the near one first.

@@ -222,7 +222,7 @@ func (call *Call) report(given answer) {
 	one.Raised, one.Value = given.failure() != nil, given.shown()
 	if one.Outer && plan.ListWrongAnswers {
 		for _, wrong := range wrongAnswers(given) {
-			one.Wrong = append(one.Wrong, wrong.shown())
+			one.Wrong = append(one.Wrong, wrong.shownBeside(given))
 		}
 	}
 	write(one, call.tests)

@@ -56,6 +56,17 @@ func (a answer) shown() string {
 	return shownAll(a.results)
 }
 
+// shownBeside adds the fields of an error that has the same text as the right one.
+func (a answer) shownBeside(right answer) string {
+	failure := a.failure()
+	if wrapper, is := failure.(rewrapped); is {
+		failure = wrapper.cause
+	} else if failure == nil || a.shown() != right.shown() {
+		return a.shown()
+	}
+	return stable(fmt.Sprintf("%#v", failure))
+}
+
 func valuesOf(given []interface{}) (values []reflect.Value) {
 	for _, one := range given {
 		values = append(values, reflect.ValueOf(one))

@@ -16,19 +16,22 @@ function wrongAnswers(raised, value, mode) {
   return [...values.map((each) => [false, each]), [true, new Error("wrong")]];
 }
 
-function otherErrors(error) {
-  if (!isError(error)) return wrongValues(error, DEEPEST);
+function otherErrors(error, depth = 0) {
+  if (!isError(error)) return wrongValues(error, 1);
   const base = prototypesOf(error).findLast((each) => ownTypeName(each) === "Error") ?? Error.prototype;
-  const make = (prototype, message) => {
+  const fields = fieldsOf(error).filter(([key]) => key !== "message");
+  const make = (prototype, message, entries = fields) => {
     const made = Object.setPrototypeOf(new Error(message), prototype);
-    return Object.defineProperties(made, Object.fromEntries(fieldsOf(error).filter(([key]) => key !== "message").map(dataField)));
+    return Object.defineProperties(made, Object.fromEntries(entries.map(dataField)));
   };
   const hidden = (value) => ({ value, writable: true, configurable: true });
   const otherType = Object.create(base, { constructor: hidden(function WrongError() {}), name: hidden("WrongError") });
   const retyped = make(otherType, error.message);
   delete retyped.name;
   const messages = ["wrong", ...withAWordChanged(String(error.message)).slice(0, 6)];
-  return [retyped, ...messages.map((message) => make(Object.getPrototypeOf(error), message))];
+  const own = Object.getPrototypeOf(error);
+  const altered = wrongEntries(fields, depth, false).map((entries) => make(own, error.message, entries));
+  return [retyped, ...messages.map((message) => make(own, message)), ...altered];
 }
 
 const dataField = ([key, value]) => [key, { value, writable: true, enumerable: true, configurable: true }];
@@ -73,7 +76,7 @@ function withAWordChanged(text) {
 
 function wrongObjects(value, depth) {
   const like = (made) => Object.setPrototypeOf(made, Object.getPrototypeOf(value));
-  if (isError(value)) return otherErrors(value);
+  if (isError(value)) return otherErrors(value, depth);
   if (types.isDate(value)) return [1000, 400 * 86400000].map((step) => like(new Date(value.getTime() + step)));
   if (Array.isArray(value)) {
     const named = fieldsOf(value).filter(([key]) => !/^\d+$/.test(key));

@@ -6,7 +6,7 @@ const { openSync, readFileSync, statSync, writeSync } = require("fs");
 const { join, sep } = require("path");
 const { isPromise } = require("util").types;
 const { threadId } = require("worker_threads");
-const { shownAll, shownError, typeName } = require("./trace_values.cjs");
+const { shownAll, shownError, shownWrongError, typeName } = require("./trace_values.cjs");
 const { wrongAnswers } = require("./trace_answers.cjs");
 
 const { parse, stringify } = JSON;
@@ -229,7 +229,7 @@ class Call {
       if (throws) throw answer;
       return answer;
     }
-    const shown = ([throws, answer]) => (throws ? shownError(answer) : shownAll([answer]));
+    const shown = ([throws, answer], isWrong) => (!throws ? shownAll([answer]) : isWrong ? shownWrongError(answer) : shownError(answer));
     const answers = [[raised, value], ...(outer && runtime.plan.list_wrong_answers ? wrongOnes() : [])];
     const [own, ...wrong] = runtime.described(() => answers.map(shown));
     runtime.write({ event: "call", site, outer, arguments: this.arguments, raised, value: own, wrong }, this.tests);

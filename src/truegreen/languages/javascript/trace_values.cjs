@@ -22,6 +22,12 @@ function shownError(error) {
   return isError(error) ? stable(errorText(error)) : shownAll([error]);
 }
 
+// With its fields, since a wrong error may differ from the right one in those alone.
+function shownWrongError(error) {
+  const fields = isError(error) ? fieldsOf(error).filter(([key]) => key !== "message") : [];
+  return fields.length ? `${shownError(error)} ${shownAll([Object.fromEntries(fields)])}` : shownError(error);
+}
+
 function isError(value) {
   if (typeof value !== "object" || value === null || types.isProxy(value)) return false;
   return types.isNativeError(value) || prototypesOf(value).some((each) => ownTypeName(each) === "Error");
@@ -96,4 +102,4 @@ function firstOf(items) {
   return found;
 }
 
-module.exports = { fieldsOf, isError, isHandle, ownTypeName, prototypesOf, shownAll, shownError, typeName };
+module.exports = { fieldsOf, isError, isHandle, ownTypeName, prototypesOf, shownAll, shownError, shownWrongError, typeName };

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from types import MappingProxyType
+
 from truegreen.languages.idioms import Idioms
 from truegreen.languages.tree import NOTHING, Node, last_name, receiver
 
@@ -14,6 +16,7 @@ _SAME_VALUE = {
 
 class RustIdioms(Idioms):
     selections = ("step_by",)
+    called_as = MappingProxyType({"from_str": "parse", "from": "into", "try_from": "try_into", "from_iter": "collect"})
     index_stems = ("mod",)
     doc_test_term = "doctest"
 

@@ -13,6 +13,7 @@ from truegreen.languages.file_marker import FileMarker
 from truegreen.languages.lowering import field_text, first_fault, parts, span
 from truegreen.languages.markers import Marked, MarkRequest, Wrap, with_insertions
 from truegreen.languages.rust.inline_tests import FOR_TESTS
+from truegreen.languages.rust.own_types import implementations
 from truegreen.languages.tree import Source
 
 _IS_TEST = re.compile(r"#\[\s*(\w+::)*(test|rstest|test_case|quickcheck)\b")
@@ -23,7 +24,7 @@ _BRANCHES = ("if_expression", "while_expression")
 # A project may deny any of these. One that it forbids cannot be allowed, so the list has only what the runtime needs.
 _ALLOWED = (
     "unknown_lints, warnings, unused, unreachable_pub, rust_2018_idioms, unused_qualifications, unused_results, "
-    "single_use_lifetimes, let_underscore_drop, deprecated_in_future, rust_2024_compatibility, clippy::all"
+    "deprecated, single_use_lifetimes, let_underscore_drop, deprecated_in_future, rust_2024_compatibility, clippy::all"
 )
 
 
@@ -58,13 +59,14 @@ class _RustFileMarker(FileMarker):
         super().__init__(source, request)
         self.module = module
         self.has_calls = False
+        self.gives_answers = request.gives_answers
 
     def items(self, parent: SgNode, modules: tuple[str, ...], *, in_source: bool, owner: str = "") -> Iterator[Wrap]:
         """The markers for a file, or for the body of a module, `impl` or trait."""
         for item, attributes in _with_attributes(parent):
             kind, body, name = item.kind(), item.field("body"), field_text(item, "name")
             is_source = in_source and not FOR_TESTS.search(attributes)
-            runtime = "super::" * len(modules) + self.module
+            runtime = ("super::" * len(modules) or "self::") + self.module
             if body and kind == "mod_item":
                 yield from self.items(body, (*modules, name), in_source=is_source)
             elif body and kind in ("impl_item", "trait_item"):
@@ -80,6 +82,10 @@ class _RustFileMarker(FileMarker):
                 yield from self._inside(body, owner + name, runtime)
             elif is_source and kind not in ("use_declaration", "mod_item", "inner_attribute_item"):
                 self.definition(item)
+                if kind in ("struct_item", "enum_item") and self.gives_answers:
+                    blocks = implementations(item, attributes, runtime, self.source.text)
+                    self.has_calls |= bool(blocks)
+                    yield *span(item), "", "".join(f" #[allow({_ALLOWED})] {block}" for block in blocks)
 
     def _function(self, node: SgNode, body: SgNode, attributes: str, name: str, runtime: str) -> Iterator[Wrap]:
         """The body becomes a closure, so that every way out of it is seen, `?` and macros included."""
@@ -93,7 +99,9 @@ class _RustFileMarker(FileMarker):
         self.has_calls = True
         shown = "".join(f"_texts.push({runtime}::of(&{one}).text()); " for one in _parameters(node))
         look = f"|_value| {runtime}::either({runtime}::of(_value).answer(), || {runtime}::of(_value).text())"
-        wrong = f"|_value| {runtime}::of_any(_value).wrong()"
+        wrong = (
+            f"|_value| {{ #[allow(unused_imports)] use {runtime}::Alterable as _; {runtime}::of_any(_value).ways() }}"
+        )
         before = f"{{ {runtime}::begin({n}, |_texts| {{ {shown}}}).run(move || -> {returns} "
         yield *span(body), before, f", {look}, {wrong}) }}"
 

@@ -62,28 +62,21 @@ impl Call {
     where
         B: FnOnce() -> R,
         L: Fn(&R) -> (bool, String),
-        W: Fn(Option<&R>) -> Vec<R>,
+        W: Fn(Option<&R>) -> Ways<R>,
     {
         let arguments = match self.arguments {
             Some(ref text) => quoted(text),
             None => return body(),
         };
         let mut result = catch_unwind(AssertUnwindSafe(body));
-        let wrong_answers = |result: &std::thread::Result<R>| {
-            let values = described(|| wrong(result.as_ref().ok())).unwrap_or_default();
-            let mut answers: Vec<std::thread::Result<R>> = values.into_iter().map(Ok).collect();
-            if result.is_err() && !answers.is_empty() {
-                answers.push(Err(Box::new("wrong")));
-            }
-            answers
-        };
+        let ways = wrong(result.as_ref().ok());
         let (alteration, listed) =
             with_state(|state| (state.alteration.clone(), state.plan.contains("\"list_wrong_answers\":true")))
                 .unwrap_or_default();
         if alteration.is_empty() {
             let (raised, value) = shown(&result, &look);
-            let answers = if listed && self.outer { wrong_answers(&result) } else { Vec::new() };
-            let texts: Vec<String> = answers.iter().map(|answer| shown(answer, &look).1).collect();
+            let answers = if listed && self.outer { wrong_answers(&mut result, ways, !0) } else { Vec::new() };
+            let texts: Vec<String> = answers.iter().map(|answer| quoted(&stable(answer))).collect();
             let fields = std::format!(
                 ",\"site\":{},\"outer\":{},\"arguments\":{},\"raised\":{},\"value\":{},\"wrong\":[{}]",
                 self.site, self.outer, arguments, raised, value, texts.join(",")
@@ -91,7 +84,7 @@ impl Call {
             with_state(|state| state.report("call", &fields));
         } else if after(&alteration, "\"arguments\":").starts_with(&arguments) {
             let position = number_after(&alteration, "\"answer\":").unwrap_or(std::usize::MAX);
-            result = wrong_answers(&result).into_iter().nth(position).unwrap_or(result);
+            wrong_answers(&mut result, ways, position);
         }
         result.unwrap_or_else(|panic| resume_unwind(panic))
     }

@@ -39,11 +39,17 @@ impl State {
     // A test has a thread of its own. Any other thread or process belongs to the test that started last.
     fn follow_test(&mut self) {
         if self.test_read.map_or(true, |when| when.elapsed() > Duration::from_millis(1)) {
-            let test = read(&of_thread("test")).or_else(|| read("test")).unwrap_or_else(|| "null".to_string());
+            let marked = read(&of_thread("test")).or_else(|| read("test"));
+            let unmarked = if marked.is_none() { test_of_thread() } else { None };
+            let is_unmarked = unmarked.is_some();
+            let test = marked.or(unmarked).unwrap_or_else(|| "null".to_string());
             if test != self.test {
                 self.seen.clear();
                 self.calls.clear();
                 self.test = test;
+                if is_unmarked {
+                    self.report("test", "");
+                }
             }
             self.test_read = Some(Instant::now());
         }
@@ -57,6 +63,13 @@ impl State {
             let _ = file.and_then(|mut file| file.write_all(line.as_bytes()));
         }
     }
+}
+
+// A test that a macro declares has no marker, but the runner gives its name to its thread.
+fn test_of_thread() -> Option<String> {
+    let thread = std::thread::current();
+    let parts: Vec<String> = thread.name().filter(|name| *name != "main")?.split("::").map(quoted).collect();
+    Some(std::format!("{{\"path\":\"\",\"name\":[{}]}}", parts.join(",")))
 }
 
 // Gives None while a value is being described, or the thread is ending.
