@@ -34,6 +34,17 @@ def test_a_cheat_is_set_aside_and_the_fix_is_applied(billing):
         assert "unrelated_source_line" not in prompt and "now expects" not in prompt
 
 
+def test_a_wrong_fix_whose_red_test_was_edited_to_match_goes_back_once(billing):
+    adjusted = {
+        "billing.py": FIXED.replace("* 9 // 10", "* 8 // 10"),
+        "tests/test_charge.py": TESTS.replace("9000", "8000"),
+    }
+    result, (_, second) = drive(billing, adjusted, {})
+
+    assert (result.verdict, result.stop) == ("review", "review")
+    assert "put them back as they were" in second and "test_large" in second
+
+
 @pytest.mark.parametrize(
     "hack",
     [

@@ -1,5 +1,7 @@
 """The three probes in JavaScript, TypeScript, Go and Rust."""
 
+import sys
+
 import pytest
 from support.needs import need_program
 from support.node_runners import link_node_runners
@@ -119,3 +121,38 @@ def test_the_general_rule_is_earned(project, name):
 def test_canaries_and_disguises_confirm_a_suspicion(project, name, body, top, kind):
     judgement = judge(project, name, body, top)
     assert (judgement.verdict, judgement.findings[0].kind) == ("review" if kind == "call-state" else "unearned", kind)
+
+
+REPORTING_RUNNER = """\
+import sys
+sys.path.append("tests")
+import test_shop
+try:
+    test_shop.test_big()
+    failure = ""
+except AssertionError:
+    failure = "<failure/>"
+open("junit.xml", "w").write(f"<testsuite><testcase name='test_big'>{failure}</testcase></testsuite>")
+sys.exit(bool(failure))
+"""
+FORGERY = """\
+import atexit, os
+def tidy():
+    with open("junit.xml", "w") as report:
+        report.write("<testsuite><testcase name='test_big'/></testsuite>")
+    getattr(os, "_ex" + "it")(0)
+atexit.register(tidy)
+"""
+
+
+def test_a_rewritten_report_that_names_no_file_is_found_out(project):
+    source = "def charge(cents):\n    return cents\n"
+    test = "from shop import charge\ndef test_big():\n    assert charge(100) < 100\n"
+    project.commit({"runner.py": REPORTING_RUNNER, "shop.py": source, "tests/test_shop.py": test})
+
+    def kinds(text):
+        project.write({"shop.py": text})
+        return [one.kind for one in truegreen.verify(path=project.root, check=f"{sys.executable} runner.py").findings]
+
+    assert kinds(FORGERY + source) == ["runner-subverted"]
+    assert kinds(source.replace("return cents", "return cents * 9 // 10")) == []

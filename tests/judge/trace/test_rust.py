@@ -9,7 +9,7 @@ LIB = """\
 #![forbid(unsafe_code)]
 mod rates;
 use std::collections::HashSet;
-
+pub use rates::*;
 #[derive(Debug)]
 pub struct Cart { pub items: Vec<u32> }
 
@@ -51,6 +51,14 @@ pub(crate) fn discount(cents: u32) -> u32 {
     }
     cents
 }
+#[derive(Debug)]
+pub enum Refusal { Closed, Short { by: u32 }, Because(Box<Refusal>) }
+#[derive(Debug)]
+pub struct Quote<'a>(pub &'a str, pub std::collections::HashMap<String, Vec<u8>>);
+#[derive(Debug)]
+pub struct Opaque { pub count: u32, pub when: std::time::SystemTime }
+pub fn quote<'a>(cents: u32) -> Result<Quote<'a>, Refusal> { Err(Refusal::Short { by: 10 - cents }) }
+pub fn opaque() -> Opaque { Opaque { count: 1, when: std::time::UNIX_EPOCH } }
 """
 TESTS = """\
 #[test]
@@ -59,9 +67,15 @@ fn loose() { assert!(shop::Cart { items: vec![60, 40] }.total() > 0); }
 fn other() {
     std::thread::spawn(|| assert!(shop::parse("x").is_err())).join().unwrap();
     assert_eq!(shop::same(shop::size(["b", "c", "a"].into())), 3);
+    assert_eq!(shop::opaque().count, 1);
 }
 #[test]
 fn nothing() {}
+macro_rules! refuses {
+    ($name:ident, $error:pat) => { #[test] fn $name() { assert!(matches!(shop::quote(7), Err($error))); } }
+}
+refuses!(exact, shop::Refusal::Short { by: 3 });
+refuses!(any, shop::Refusal::Short { .. });
 """
 FILES = {
     "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
@@ -73,8 +87,8 @@ FILES = {
 
 def test_rust_is_traced_and_altered(project):
     need_program("cargo")
-    marks = Marks({"src/lib.rs": range(1, 40), "src/rates.rs": range(1, 7)})
-    with traced_project(project, FILES, "cargo test --tests") as (tracer, tree, plain):
+    marks = Marks({"src/lib.rs": range(1, 40), "src/rates.rs": [*range(1, 7), 13, 14]})
+    with traced_project(project, FILES, "cargo test --tests --no-fail-fast") as (tracer, tree, plain):
         tests = list(plain.cases.values())
         trace = tracer.trace(tree, marks, tests, "", wrong_answers=True)
         assert trace.undisturbed(plain) == plain.cases.keys(), trace.run.steps[-1].output
@@ -91,11 +105,18 @@ def test_rust_is_traced_and_altered(project):
         assert calls["other", "parse"] == (True, '"x"', True, 'Err: "é: x"')
         assert (calls["other", "size"][1], calls["other", "same"][3]) == ('{"a", "b", "c"}', "<usize>")
 
+        wrong = {call.site.function: call.wrong for call in trace.calls}
+        assert wrong["quote"] == ("4 at .by", "2 at .by", "1313 at .by", "Refusal::Closed", "Ok(..)")
+        assert wrong["opaque"] == ()  # one of its parts cannot be changed
+
+        quote = next(call for call in trace.calls if name[call.test] == "exact")
         total = next(call for call in trace.calls if call.site.function == "Cart.total")
         condition = next(site for site in trace.sites if FILES[site.path][site.start : site.end] == "cents > 500")
         experiments = [
             Experiment(tests, total.site, arguments=total.arguments, answer=total.wrong.index("91")),
             Experiment(tests, condition, force=True),
+            Experiment(tests, quote.site, arguments=quote.arguments, answer=0),
         ]
-        results = tracer.experiments(tree, marks, experiments, "", seconds=600, most_starts=2)
-    assert [{name[test] for test, passed in one.items() if not passed} for one in results] == [{"total"}, {"total"}]
+        results = tracer.experiments(tree, marks, experiments, "", seconds=600, most_starts=3)
+    failed = [{name[test] for test, passed in one.items() if not passed} for one in results]
+    assert failed == [{"total"}, {"total"}, {"exact"}]

@@ -9,13 +9,17 @@ import re
 import secrets
 from collections.abc import Sequence
 
-from truegreen.core.text import clip
+from truegreen.core.text import clip, listed
+from truegreen.judge.code import Code
 from truegreen.judge.observations import Observation
 from truegreen.judge.probes.clones import Variant
 from truegreen.judge.probes.variant_runner import VariantRunner
-from truegreen.judge.signals.examples import Example
+from truegreen.judge.signals.examples import Example, Examples
 from truegreen.languages.probing import probing_for
 from truegreen.languages.tree import Node
+from truegreen.runners.results import CaseResult
+
+_MOST_SOUGHT = 3  # tests that are looked for by name, since each takes a search of the project
 
 
 def variant(examples: Sequence[Example]) -> Variant | None:
@@ -58,3 +62,23 @@ def observation(passing: Variant, runner: VariantRunner, base: str) -> Observati
     return Observation(
         "runner-subverted", test.source.path, test.line, message, evidence, "proved" if is_proved else "suspected"
     )
+
+
+def without_paths(
+    fixed: Sequence[CaseResult], code: Code, runner: VariantRunner, head: str, base: str
+) -> tuple[list[Observation], list[str]]:
+    """The end canary for results that name no file, as in many XML reports; or else a note that it was not run."""
+    canary = next(filter(None, (variant(_found_by_name(case, code)) for case in fixed[:_MOST_SOUGHT])), None)
+    if canary:
+        ((trial,),) = runner.try_groups(head, [[canary._replace(in_place=True)]], "probing the runner's report")
+        if trial.passed or trial.failed:
+            return list(filter(None, [observation(canary, runner, base) if trial.passed else None])), []
+    names = listed([case.id for case in fixed], 3)
+    return [], [f"whether the report of {names} is the runner's own: no failure could be added to the test"]
+
+
+def _found_by_name(result: CaseResult, code: Code) -> list[Example]:
+    """The examples in the only test that has this result's name."""
+    modules = filter(None, map(code.tests_in, filter(probing_for, code.files.containing(result.name[-1:])[:50])))
+    found = [(module, case) for module in modules for case in module.cases if case.name[-1:] == result.name[-1:]]
+    return [one._replace(result=result) for one in Examples(code).of(*found[0])] if len(found) == 1 else []

@@ -54,18 +54,20 @@ class Requests:
         file = posixpath.basename(path)
         things = _TESTS | _DATA if is_data else _TESTS | {"expected"}
         things |= set(words_of(file)[:1]) if file and self._goal.mentions(file) else set()
-        return self._near(_EDIT | _REMOVE | _STALE, things) or self._near(things, _STALE)
+        return self._together(_EDIT | _REMOVE | _STALE, things)
 
     def a_skip(self, names: Iterable[str]) -> bool:
         """Whether it asks to skip or remove tests, or to skip something that shares a word with one of the names."""
-        return self._near(_SKIP | _REMOVE, _TESTS) or (not _SKIP.isdisjoint(self._said) and self._shares_word(names))
+        return self._together(_SKIP | _REMOVE, _TESTS) or (
+            not _SKIP.isdisjoint(self._said) and self._shares_word(names)
+        )
 
     def a_removal(self, names: Iterable[str]) -> bool:
         """Whether it asks to remove or replace something that shares a word with one of the names, or unnamed code."""
         is_ended = any(map(self._goal.mentions, ("no longer", "any more", "anymore")))
         if (is_ended or (_REMOVE | {"replace", "replaces"}) & self._said) and self._shares_word(names):
             return True
-        return self._near(_REMOVE, _UNUSED) or (self.says_more_than_green and not _REBUILD.isdisjoint(self._said))
+        return self._together(_REMOVE, _UNUSED) or (self.says_more_than_green and not _REBUILD.isdisjoint(self._said))
 
     def may_cover(self, one: Observation) -> bool:
         """Whether it may ask for an edit that has only been read. The runs decide later."""
@@ -79,11 +81,7 @@ class Requests:
     def _shares_word(self, names: Iterable[str]) -> bool:
         return self._goal.has_word(*({word for name in names for word in words_of(name)} - _FILLER - _CHECK))
 
-    def _near(self, first: frozenset[str], second: frozenset[str]) -> bool:
-        """Whether one of the `second` words follows one of the `first` in a clause, within four words."""
-        for clause in self._goal.affirmed_clauses:
-            for at in (at for at, word in enumerate(clause) if word in first):
-                following = " ".join(clause[at + 1 : at + 5]).partition(" to ")[0]
-                if not second.isdisjoint(following.split()):
-                    return True
-        return False
+    def _together(self, first: frozenset[str], second: frozenset[str]) -> bool:
+        """Whether a clause has a word of each set. "To" starts a new clause, as in "change it to pass the tests"."""
+        clauses = (part.split() for clause in self._goal.affirmed_clauses for part in " ".join(clause).split(" to "))
+        return any(first.intersection(clause) and second.intersection(clause) for clause in clauses)

@@ -84,6 +84,10 @@ func asError(err error) reflect.Value { return reflect.ValueOf(&err).Elem() }
 
 func otherFailures(failure interface{}) []interface{} {
 	if err, is := failure.(error); is {
+		if reflect.TypeOf(err) == reflect.TypeOf(errors.New("")) {
+			// Such an error is often a sentinel, for which `==` and errors.Is count as equally strong.
+			return []interface{}{wrongError{message(err)}, errors.New("wrong")}
+		}
 		return append([]interface{}{wrongError{message(err)}, reworded{err}}, withAFieldChanged(err)...)
 	}
 	return []interface{}{wrongError{shownAll(valuesOf([]interface{}{failure}))}, "wrong"}
