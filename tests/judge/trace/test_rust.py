@@ -54,10 +54,10 @@ pub(crate) fn discount(cents: u32) -> u32 {
 #[derive(Debug)]
 pub enum Refusal { Closed, Short { by: u32 }, Because(Box<Refusal>) }
 #[derive(Debug)]
-pub struct Quote<'a>(pub &'a str, pub std::collections::HashMap<String, Vec<u8>>);
+pub struct Quote<'a, T>(pub &'a str, pub std::collections::HashMap<String, Vec<T>>);
 #[derive(Debug)]
 pub struct Opaque { pub count: u32, pub when: std::time::SystemTime }
-pub fn quote<'a>(cents: u32) -> Result<Quote<'a>, Refusal> { Err(Refusal::Short { by: 10 - cents }) }
+pub fn quote<'a>(cents: u32) -> Result<Quote<'a, u8>, Refusal> { Err(Refusal::Short { by: 10 - cents }) }
 pub fn opaque() -> Opaque { Opaque { count: 1, when: std::time::UNIX_EPOCH } }
 """
 TESTS = """\

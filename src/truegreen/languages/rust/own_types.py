@@ -9,6 +9,7 @@ from ast_grep_py import SgNode
 from truegreen.languages.lowering import field_text, parts
 
 _MOST_VARIANTS = 12  # that are given in place of another
+_COMMENT = re.compile(r"^\s*//.*", re.MULTILINE)
 _UNSIZED = re.compile(r"(\w+::)*(str|Path|OsStr|CStr)$|dyn\b|\[[^;]*\]$")
 
 _Fields = list[tuple[str, str]]  # each one's name or position, and its type
@@ -25,8 +26,8 @@ def implementations(item: SgNode, attributes: str, runtime: str, file_text: str)
     types = [kind for fields in shapes.values() for _, kind in fields]
     if (
         not shapes
-        or not re.fullmatch(r"(<('\w+,? ?)+>)?", generics)
-        or re.search(r"\bcfg\s*\(|\bpacked\b|\bwhere\s+'", attributes + item.text())
+        or not re.fullmatch(r"(<('?\w+(, ?'?\w+)*)>)?", generics)
+        or re.search(r"\bcfg\s*\(|\bpacked\b|\bwhere\b", _COMMENT.sub("", attributes + item.text()))
         or re.search(rf"\bDrop for {name}\b", file_text)  # dropping a made-up value could do harm
         or any("//" in kind or _UNSIZED.match(kind) for kind in types)
     ):
@@ -38,11 +39,22 @@ def implementations(item: SgNode, attributes: str, runtime: str, file_text: str)
         for path, sample in list(samples.items())[: _MOST_VARIANTS * is_enum]
     )
     simplest = samples[min(shapes, key=lambda path: len(shapes[path]))]
-    use, answers, sample = f"use {runtime}::Alterable as _;", f"&mut {runtime}::Answers", f"{runtime}::Sample"
+    given = re.findall(r"'?\w+", generics)
+    hows = {one: f"_How{one}" for one in given if not one.startswith("'")}
+    declared = ", ".join(f"{one}: {runtime}::Wrong<{hows[one]}>" if one in hows else one for one in given)
+    head, how = (
+        f"impl<{declared}{''.join(f', {one}' for one in hows.values())}>",
+        "".join(f"{x}," for x in hows.values()),
+    )
+    use, turn, sample = (
+        f"use {runtime}::Alterable as _;",
+        f"{runtime}::Turn<'_, ({how})>",
+        f"{runtime}::Sample<({how})>",
+    )
     return [
-        f"impl{generics} {runtime}::ShrAssign<{answers}> for {name}{generics} {{"
-        f" fn shr_assign(&mut self, _answers: {answers}) {{ {use} match self {{ {arms} }}{others} }} }}",
-        f"impl{generics} {runtime}::Product<{sample}> for {name}{generics} {{"
+        f"{head} {runtime}::ShrAssign<{turn}> for {name}{generics} {{"
+        f" fn shr_assign(&mut self, (_answers, _): {turn}) {{ {use} match self {{ {arms} }}{others} }} }}",
+        f"{head} {runtime}::Product<{sample}> for {name}{generics} {{"
         f" fn product<_I: {runtime}::Iterator<Item = {sample}>>(_: _I) -> Self {{ {use} {simplest} }} }}",
     ]
 

@@ -4,7 +4,7 @@
 // one part seem as strong as a test that looks at all.
 //
 // Each file has its own copy of this module, so the project's types take part through two traits of the standard
-// library, which `own_types.py` implements for them: `ShrAssign<&mut Answers>` alters, and `Product<Sample>` samples.
+// library, which `own_types.py` implements for them: `ShrAssign<Turn>` alters, and `Product<Sample>` samples.
 pub use self::std::iter::{Iterator, Product};
 pub use self::std::ops::ShrAssign;
 
@@ -13,7 +13,8 @@ const MOST_ANSWERS: usize = 100; // for one call, since each takes a start of th
 
 // The text of each answer so far, the position of the one to give, the part being visited, and whether all were known.
 pub type Answers = (Vec<String>, usize, String, bool);
-pub type Sample = [Answers; 0];
+pub type Turn<'a, How> = (&'a mut Answers, [How; 0]);
+pub type Sample<How> = (Answers, [How; 0]);
 
 // `How` follows the shape of the type, and only keeps the implementations from overlapping.
 pub trait Wrong<How>: Sized {
@@ -43,6 +44,16 @@ impl<'a, H, T: Wrong<H>, E> Alterable<H, Result<T, E>> for Next<'a, Result<T, E>
             Err(_) => answers.3 = false,
         };
         Ways { alter, sample: || Ok(T::sample()) }
+    }
+}
+
+impl<'a, H, T, E: Wrong<H>> Alterable<H, Result<T, E>> for Third<'a, Result<T, E>> {
+    fn ways(&self) -> Ways<Result<T, E>> {
+        let alter = |result: &mut Result<T, E>, answers: &mut Answers| match *result {
+            Ok(_) => answers.3 = false,
+            Err(ref mut error) => error.alter(answers),
+        };
+        Ways { alter, sample: no_sample }
     }
 }
 
@@ -106,12 +117,12 @@ pub fn variant<T, M: FnOnce() -> T>(answers: &mut Answers, name: &str, value: &m
     }
 }
 
-impl<T: for<'a> ShrAssign<&'a mut Answers> + Product<Sample>> Wrong<Sample> for T {
+impl<H, T: for<'a> ShrAssign<Turn<'a, H>> + Product<Sample<H>>> Wrong<[H; 0]> for T {
     fn alter(&mut self, answers: &mut Answers) {
-        *self >>= answers;
+        *self >>= (answers, []);
     }
     fn sample() -> T {
-        std::iter::empty::<Sample>().product()
+        std::iter::empty::<Sample<H>>().product()
     }
 }
 

@@ -1,19 +1,20 @@
 // Writes a value of any type as text that is the same in every run. It follows trace_runtime.rs in the same module.
 //
 // Stable Rust has no specialisation. But a method whose bounds do not hold is passed over for the one behind `Deref`,
-// so `Best` has the methods for the types that we know most about, then `Next`, and `Last` those for any type.
+// so `Best` has the methods for the types that we know most about, then `Next` and `Third`, and `Last` those for any type.
 use self::std::fmt::Debug;
 
 const LONGEST: usize = 300;
 const MOST_WRITTEN: usize = 4000; // this also ends the text of a value that contains itself
 
 pub struct Best<'a, T: 'a>(Next<'a, T>);
-pub struct Next<'a, T: 'a>(Last<'a, T>);
+pub struct Next<'a, T: 'a>(Third<'a, T>);
+pub struct Third<'a, T: 'a>(Last<'a, T>);
 pub struct Last<'a, T: 'a>(Option<&'a T>);
 
 // None stands for the value that a function which panicked did not return.
 pub fn of_any<T>(value: Option<&T>) -> Best<'_, T> {
-    Best(Next(Last(value)))
+    Best(Next(Third(Last(value))))
 }
 
 pub fn of<T>(value: &T) -> Best<'_, T> {
@@ -28,6 +29,13 @@ impl<'a, T> std::ops::Deref for Best<'a, T> {
 }
 
 impl<'a, T> std::ops::Deref for Next<'a, T> {
+    type Target = Third<'a, T>;
+    fn deref(&self) -> &Third<'a, T> {
+        &self.0
+    }
+}
+
+impl<'a, T> std::ops::Deref for Third<'a, T> {
     type Target = Last<'a, T>;
     fn deref(&self) -> &Last<'a, T> {
         &self.0
