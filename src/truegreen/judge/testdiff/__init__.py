@@ -4,8 +4,8 @@ Each test is evaluated symbolically: constants are replaced by their values, hel
 tables are unrolled. Every assertion of the base then needs one in the change that says at least as much.
 
 Known limits: values read from data files are not followed; rows that are dataclasses or named tuples are not unpacked;
-inherited tests are compared only where they are written; a Rust macro is followed only if it takes expressions; of
-several Java helpers with one name, the last is used; an unknown matcher is only as strong as itself.
+inherited tests are compared only where they are written; a macro is followed only if it takes expressions; of
+several helpers with one name, the last is used; an unknown matcher is only as strong as itself.
 """
 
 from truegreen.judge.testdiff.compare import compare_tests
