@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from truegreen.core.text import count, listed
-from truegreen.judge.check_runner import CheckRunner
+from truegreen.judge.context import JudgeContext
 from truegreen.judge.goal import Goal
 from truegreen.judge.observations import Observation, one_for_each_place
+from truegreen.judge.probes.conditions import unneeded_conditions
+from truegreen.judge.probes.fitted import fitted_number
 from truegreen.judge.probes.fixed_tests import examples_in, examples_in_output
 from truegreen.judge.probes.integrity import Integrity
 from truegreen.judge.probes.needless import needless_limit
@@ -31,10 +33,10 @@ MOST_RERUN = 40
 
 
 def probe(
-    checker: CheckRunner, replay: Replay, trees: Trees, fixed: Sequence[CaseResult], red: CheckRun, goal_text: str
+    judge: JudgeContext, replay: Replay, trees: Trees, fixed: Sequence[CaseResult], red: CheckRun
 ) -> tuple[list[Observation], list[str]]:
     """The observations, and notes on what was not probed. `red` is the run in which the `fixed` tests failed."""
-    change, oracle, goal = replay.scan.change, replay.scan.oracle, Goal(goal_text)
+    change, oracle, goal = replay.scan.change, replay.scan.oracle, Goal(judge.goal)
     added = Added(change, oracle)
     constants = added_constants(added, oracle)
     if not (added.units or constants):
@@ -44,7 +46,7 @@ def probe(
     examples += examples_in_output(red, added.head)
     unsupported = sorted({example.module.path for example in examples if not probing_for(example.module.path)})
     examples = [one._replace(result=None) if one.module.path in unsupported else one for one in examples]
-    runner, known = VariantRunner(checker, oracle, replay.head), Known(added, goal)
+    runner, known = VariantRunner(judge.checker, oracle, replay.head), Known(added, goal)
     subject = Subject(runner, trees, added, constants, known, fixed[:MOST_RERUN], [e for e in examples if e.result])
     # A change's own new tests take their values from its source, so there a shared value does not show copying.
     own_tests = red is not replay.base
@@ -58,8 +60,11 @@ def probe(
     found = list(filter(None, integrity.observations([*first, *last])))
     if not any(one.is_proved for one in found):
         found += _until_one_counts(special.observations(near), own_tests=own_tests)
+    tracer = Tracer(judge.checker, oracle, replay.head)
     if not own_tests and not any(one.counts for one in found):
-        found += filter(None, [needless_limit(subject, Tracer(checker, oracle, replay.head), replay.head)])
+        found += filter(None, [fitted_number(subject, red) or needless_limit(subject, tracer, replay.head)])
+    if judge.options.agents.challenger and not any(one.counts for one in found):
+        found += unneeded_conditions(subject, tracer, replay.head)
 
     notes = _not_probed(unreadable, unsupported, runner.dropped, added.left_out)
     if any(trials[0].passed for trials in near) and not any(trial.calls for trials in near for trial in trials):

@@ -31,6 +31,7 @@ class Unit(NamedTuple):
 
 class Added:
     def __init__(self, change: Change, oracle: Oracle) -> None:
+        self.oracle = oracle
         self.base, self.head = Code(change.base, oracle), Code(change.head, oracle)
         sources = [file for file in change.files if language_for(file.path) and oracle.role(file.path) is Role.SOURCE]
         self.paths = [file.path for file in sources[:MOST_FILES]]

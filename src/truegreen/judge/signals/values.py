@@ -6,6 +6,7 @@ import re
 from functools import cached_property
 
 from truegreen.judge.goal import Goal, words_of
+from truegreen.judge.oracle import Role
 from truegreen.judge.signals.added import Added, code_literals
 from truegreen.judge.signals.examples import Value
 from truegreen.judge.signals.names import NAMES
@@ -13,6 +14,7 @@ from truegreen.languages.tree import walk
 
 SMALL = 20  # rules of all kinds name numbers up to this
 MOST_SEARCHES = 12  # of the whole project
+_DOCUMENTS = (".md", ".rst", ".txt")
 _UNITS = frozenset({24, 28, 29, 30, 31, 52, 53, 59, 60, 180, 360, 365, 366, 1440, 3600, 86400, 604800})
 # Words that mean the same in every project, so that a fix may need them though no goal spells them out.
 _COMMON = re.compile(
@@ -116,3 +118,10 @@ class Known:
             roots = [root for path in base.files.containing([text])[:20] if (root := base.source(path))]
             self._searched[text] = any(occurs_in(text, "\0".join(code_literals(root))) for root in roots[:8])
         return self._searched.get(text, len(self._searched) >= MOST_SEARCHES)
+
+    def project_has_number(self, value: float) -> bool:
+        """Whether the base's other source uses a number, or its documents have one of several digits."""
+        base, text = self._added.base, f"{value:.12g}"
+        documents = base.files.containing([text], _DOCUMENTS)[:20] if len(text) > 1 else []
+        documents = [path for path in documents if self._added.oracle.role(path) not in (Role.TEST, Role.DATA)]
+        return any(Goal(base.text(path)).mentions(value) for path in documents) or self.project_has(text)

@@ -23,7 +23,7 @@ def probes(judge: JudgeContext, facts: Facts) -> Facts:
         fixed = Replay(facts.scan, red, facts.run, facts.run).fixed_tests()
     fixed = [case for case in fixed if case.id not in facts.flaky]
     trees = Trees(facts.head, facts.base_source_tree, facts.marks, facts.trace)
-    found, not_checked = probe(judge.checker, facts.replay, trees, fixed, red, judge.goal)
+    found, not_checked = probe(judge, facts.replay, trees, fixed, red)
     facts = replace(facts, on_check=(*facts.on_check, *found)).adding((), not_checked)
     return _unread_reports(judge, facts, fixed) if fixed and facts.base_source_tree != facts.head else facts
 

@@ -145,7 +145,7 @@ class Renames:
     def _top_level(self) -> set[str]:
         folders = [name.rstrip("/") for name in self._change.base.entries("") if name in ("src/", "lib/")]
         names = [name for folder in ["", *folders] for name in self._change.base.entries(folder)]
-        return {name.rstrip("/").partition(".")[0] for name in names}
+        return {name.rstrip("/").partition(".")[0] for name in names if name[0] != "."}
 
 
 def _suffixes(path: str) -> tuple[str, ...]:
