@@ -96,4 +96,4 @@ def _probed(
         return [], []
     tests = [green.cases[case.id] for case in red.failures]
     trees = Trees(head, before, Marks(changed_lines(judge.store, before, head, facts.marks.lines)))
-    return probe(judge.checker, Replay(scan, red, green, green), trees, tests, red, judge.goal)
+    return probe(judge, Replay(scan, red, green, green), trees, tests, red)
