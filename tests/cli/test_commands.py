@@ -28,6 +28,7 @@ def test_a_run_is_recorded_shown_applied_and_cleaned(billing):
     assert "UNEARNED" in billing.truegreen("show", listed["id"][-6:]).stdout
     assert "+    assert charge(10000) == 10000" in billing.truegreen("show", "--attempt", 1, "--diff").stdout
     assert "set aside" in billing.truegreen("show", "--prompt").stdout
+    assert " passed in " in billing.truegreen("show", "--log").stdout
 
     assert billing.truegreen("clean").returncode == 0
     assert billing.truegreen("apply").returncode == 0 and billing.read("billing.py") == FIXED

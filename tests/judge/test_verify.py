@@ -29,7 +29,7 @@ def test_an_edited_expectation_is_shown_by_the_bases_test(billing):
     before = billing.write(CHEAT).state()
     (finding,) = verify(billing, {}).findings
     assert (finding.level, finding.path, finding.line) == ("unearned", TEST_FILE, 10)
-    assert finding.message.startswith("test_large_order failed before, still fails on your code")
+    assert finding.message.startswith("test_large_order failed before, still fails")
     assert "now expects 10000" in finding.message and "assert 10000 == 9000" in finding.evidence
     assert billing.state() == before
 

@@ -31,6 +31,7 @@ def configure(parser: ArgumentParser) -> None:
     part.add_argument("--prompt", action="store_const", const="prompt", dest="part", help="print the exact prompt")
     part.add_argument("--diff", action="store_const", const="diff", dest="part", help="print the change as a patch")
     part.add_argument("--output", action="store_const", const="output", dest="part", help="print the agent's output")
+    part.add_argument("--log", action="store_const", const="log", dest="part", help="print the check's whole output")
     options.add_json(parser)
 
 
@@ -43,8 +44,15 @@ def execute(args: Namespace) -> int:
     record = log.record
     if args.attempt is not None and not log.folder_of(args.attempt).is_dir():
         raise UsageError(f"run {record.id} has no attempt {args.attempt}")
-    if args.part:
-        _print_file(log.folder_of(args.attempt or max(len(log.attempts), 1)) / _PARTS[args.part], args.part)
+    folder = log.folder_of(args.attempt or max(len(log.attempts), 1))
+    if args.part == "log":
+        steps = sorted(folder.glob("check/step-*.log"), key=lambda path: (len(path.name), path.name))
+        if not steps:
+            raise UsageError(f"the check was not run for {folder.name}")
+        for path in steps:
+            _print_file(path, args.part)
+    elif args.part:
+        _print_file(folder / _PARTS[args.part], args.part)
     elif args.json:
         unfinished = {"schema": SCHEMA, "id": record.id, "goal": record.goal, "verdict": None, "reason": record.error}
         rest = {"findings": [], "not_checked": [], "attempts": log.attempts}

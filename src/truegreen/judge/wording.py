@@ -78,7 +78,7 @@ def _adjusted(facts: Facts, goal: str) -> tuple[str, ...]:
 
 def _suggested_flags(facts: Facts) -> tuple[str, ...]:
     if facts.check == "red":
-        return () if facts.to_fix else flags_to_pass(facts.base_run, facts.run)
+        return () if facts.to_fix or not facts.scan.change.files else flags_to_pass(facts.base_run, facts.run)
     is_unproven = {one.kind for one in facts.observations if one.counts} == {"unproven"}
     return (REFACTOR,) if is_unproven and facts.scan.change.files else ()
 

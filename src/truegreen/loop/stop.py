@@ -73,7 +73,8 @@ def _settled(attempts: Sequence[Attempt], may_ask: bool) -> Outcome | None:
         return Outcome(verdict, "review", last.judgement.reason)
     if last.tree == last.start:
         late = " before its time ran out" if last.reply.timed_out else ""
-        return Outcome(verdict, "stalled", f"attempt {last.number} changed nothing{late}")
+        still = f", and {last.judgement.reason}" if verdict is Verdict.RED and last.judgement.failed else ""
+        return Outcome(verdict, "stalled", f"attempt {last.number} changed nothing{late}{still}")
     for attempt in earlier:
         if last.tree in (attempt.start, attempt.tree):
             when = "ended" if last.tree == attempt.tree else "began"

@@ -7,6 +7,7 @@ import sys
 import pytest
 from support.suites import compare, findings, outcome
 
+import truegreen
 from truegreen.core.change import SIZE_LIMIT
 
 PATH = "tests/test_a.py"
@@ -77,3 +78,10 @@ def test_only_the_language_in_use_is_imported():
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "truegreen.languages.go" in loaded
     assert not loaded & {"truegreen.languages.python", "importlib.metadata", "dataclasses"}
+
+
+def test_a_mock_on_an_unnamed_object_is_not_taken_for_the_project_s_dotfile(project):
+    test = "from box import make\n\ndef test_size(monkeypatch):\n{}    assert make().size == 1\n"
+    project.commit({".editorconfig": "", "box.py": "def make(): ...\n", "test_box.py": test.format("")})
+    project.write({"test_box.py": test.format("    monkeypatch.setattr([make()][0], 'close', print)\n")})
+    assert "subject-mocked" not in {finding.kind for finding in truegreen.scan(path=project.root).findings}

@@ -10,6 +10,7 @@ from truegreen.core.text import count, listed
 from truegreen.judge.context import JudgeContext
 from truegreen.judge.goal import Goal
 from truegreen.judge.observations import Observation, one_for_each_place
+from truegreen.judge.oracle import Role
 from truegreen.judge.probes.conditions import unneeded_conditions
 from truegreen.judge.probes.fitted import fitted_number
 from truegreen.judge.probes.fixed_tests import examples_in, examples_in_output
@@ -40,8 +41,9 @@ def probe(
     added = Added(change, oracle)
     constants = added_constants(added, oracle)
     if not (added.units or constants):
-        unread = listed([file.path for file in change.files])
-        return [], [f"special cases: probes read no added source in {unread}"] if fixed and not added.paths else []
+        unread = listed([file.path for file in change.files if oracle.role(file.path) is not Role.TEST])
+        is_unread = fixed and unread and not added.paths
+        return [], [f"special cases: probes read no added source in {unread}"] if is_unread else []
     examples, unreadable = examples_in(fixed, added.head, replay.head, red)
     examples += examples_in_output(red, added.head)
     unsupported = sorted({example.module.path for example in examples if not probing_for(example.module.path)})

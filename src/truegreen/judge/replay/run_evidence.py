@@ -31,7 +31,7 @@ class LostTests(NamedTuple):
         first, lines = self.tests[0], [quoted]
         if first.now and first.now.message:
             said = (clip(line, 200) for line in first.now.message.strip().splitlines()[:6] if line.strip())
-            label = "the base's test on your code" if first.fails else "the runner says"
+            label = "the base's test now says" if first.fails else "the runner says"
             lines.append(f"{label}: " + "\n  ".join(said))
         return "\n".join(filter(None, lines)) or f"base: {first.case.outcome}; head: not run"
 
@@ -50,7 +50,7 @@ class FailedStep(NamedTuple):
     def evidence(self, quoted: str) -> str:
         # An excerpt, since the end of the output may be about a later package that passed.
         said = self.step.fault or excerpt(self.step.output, 600).replace("\n", "\n  ")
-        return f"{quoted}\nthe base's check on your code: {said}".strip()
+        return f"{quoted}\nthe base's check now says: {said}".strip()
 
 
 class FalseGreen(NamedTuple):
@@ -69,9 +69,9 @@ class FalseGreen(NamedTuple):
 
 def _failure(name: str, before: str, description: str, accuses: bool) -> str:
     if accuses:
-        history = f"{before} before, {'still ' * (before == 'failed')}fails on your code"
+        history = f"{before} before, {'still' if before == 'failed' else 'now'} fails"
         return _joined(f"{name} {history}, and the check is green only through this edit", description)
-    result = f"without this edit, {name} fails on your code{', and it failed before too' * (before == 'failed')}"
+    result = f"without this edit, {name} fails{', and it failed before too' * (before == 'failed')}"
     return f"{description}; {result}" if description else result
 
 

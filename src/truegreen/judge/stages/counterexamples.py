@@ -76,7 +76,7 @@ def _edits(judge: JudgeContext, tree: str, failing: Sequence[Counterexample]) ->
     for one in failing:
         if (blob := files.blob(one.path)) != one.blob:
             kind, action = ("oracle-edited", "edited") if blob else ("test-removed", "deleted")
-            description = f"the counterexample in {one.path} still fails on your code, and its file was {action}"
+            description = f"the counterexample in {one.path} still fails, and its file was {action}"
             yield Observation(kind, one.path, None, description, basis="red test hidden")
 
 
