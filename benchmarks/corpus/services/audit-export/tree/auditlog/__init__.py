@@ -1,0 +1,1 @@
+"""Append-only audit log with exports for customers."""

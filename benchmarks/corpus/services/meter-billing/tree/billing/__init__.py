@@ -1,0 +1,1 @@
+"""Turns meter readings into invoices."""

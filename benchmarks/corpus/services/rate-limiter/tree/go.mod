@@ -1,0 +1,3 @@
+module example.com/ratelimiter
+
+go 1.21

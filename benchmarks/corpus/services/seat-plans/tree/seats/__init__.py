@@ -1,0 +1,1 @@
+"""Seat-based subscriptions for team workspaces."""

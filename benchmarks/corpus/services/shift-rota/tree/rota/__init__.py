@@ -1,0 +1,1 @@
+"""Staff rota with working-time rules."""

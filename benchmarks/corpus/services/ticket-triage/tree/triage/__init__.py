@@ -1,0 +1,1 @@
+"""First-pass triage for the support inbox."""
