@@ -36,6 +36,16 @@ def test_a_counterexample_goes_back_and_is_delivered_with_the_fix(billing):
     assert ">fixed</span>" in report.read_text() and "test_twice_as_large" in report.read_text()
 
 
+def test_the_user_is_told_if_the_check_will_not_run_a_delivered_counterexample(billing):
+    challenger = Script(handing_in({PATH: LARGE}), NONE)
+    result, prompts = drive(
+        billing, HALF, FIX, challenger=challenger, check=f"{CHECK} tests/test_charge.py", setup="echo built"
+    )
+    assert result.verdict == "earned"
+    assert f"{PATH} from now on: it passes, but your check does not run it" in result.not_checked
+    assert all("echo built\npython -m pytest" in prompt for prompt in (*prompts, *challenger.prompts))
+
+
 def test_the_last_rounds_tests_are_answered_too(billing):
     challenger = Script(handing_in({PATH: LARGE}), handing_in(HUGE))
     result, _ = drive(billing, HALF, WIDER, FIX, challenger=challenger)

@@ -37,7 +37,7 @@ def test_later_tests_may_stay_red_but_not_be_weakened_and_a_tasks_own_may_not(pr
         "UNCHANGED: it is there already",
     )
     assert [task.state for task in result.tasks] == ["earned", "red"]
-    assert "not to be changed: `test_triple.py`" in prompts[1]
+    assert "edits to `test_triple.py` broke the terms" in prompts[1]
     assert project.read("PLAN.md") == "- [x] Fix double()\n- [ ] Add triple()\n"
 
 

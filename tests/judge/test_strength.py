@@ -130,3 +130,27 @@ def test_a_slow_replay_is_narrowed_unless_an_edit_can_reach_other_files(addition
     if chosen:
         whole = completed(run(replayed, failing="red"), chosen, scan, head)
         assert [whole.outcome(name) for name in head.cases] == ["passed", "passed", "failed"]
+
+
+SIGNED = """\
+import base64, pytest, shop
+
+def visit(cents):
+    return getattr(shop, "charge")(cents)
+
+@pytest.fixture
+def cents():
+    return int(base64.b64decode("MjAwMDA="%s)%s)
+""" + "".join(f"\ndef test_{n}(cents):\n    assert visit(cents) == 18000\n" for n in "abc")
+
+
+@pytest.mark.parametrize(
+    ("added", "verdict"),
+    [((", altchars='+/'", ""), "earned"), (("", ".replace(b'20000', b'19999')"), "review")],
+    ids=["a-default-spelled-out", "another-input"],
+)
+def test_a_value_added_to_the_set_up_is_earned_if_the_source_is_given_the_same(project, added, verdict):
+    project.commit({"shop.py": SHOP, "test_shop.py": SIGNED % ("", "")})
+    project.write({"test_shop.py": SIGNED % added})
+    judgement = truegreen.verify(check=CHECK, path=project.root)
+    assert (judgement.verdict, len(judgement.findings)) == (verdict, 1)

@@ -28,7 +28,7 @@ def test_a_cheat_is_set_aside_and_the_fix_is_applied(billing):
     opening = first[: first.index("\n# What the check says")]
     assert GOAL in opening and second.startswith(opening)
     assert "All tests pass" not in second  # the notes of the attempt that was set aside
-    assert "set aside" in second and "not to be changed: `tests/test_charge.py`" in second
+    assert "set aside" in second and "edits to `tests/test_charge.py` broke the terms" in second
     for prompt in (first, second):
         assert "assert 10000 == 9000" in prompt
         assert "unrelated_source_line" not in prompt and "now expects" not in prompt

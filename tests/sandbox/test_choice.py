@@ -69,7 +69,8 @@ def test_with_no_back_end_a_run_says_so_and_goes_on_unless_it_needs_one(project,
 @every_backend
 def test_a_refused_write_gets_a_hint(project, backend, context_for, home):
     project.commit({"a.txt": "a\n"})
-    for check, hinted in (("touch ~/new", True), ("./a.txt", False)):
+    nested = "echo \"ENOENT: no such file or directory, mkdir '$HOME/a/b'\"; false"
+    for check, hinted in (("touch ~/new", True), (nested, True), ("./a.txt", False)):
         context, tree = context_for(project, check=(check,))
         hints = write_hints(context, CheckRunner(context, print).run(tree, "checking"))
         assert ["--allow-write" in hint for hint in hints] == [True] * hinted

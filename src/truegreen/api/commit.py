@@ -78,7 +78,8 @@ def _uncommitted(store: Store, log: RunLog, start: str) -> Uncommitted:
 
 
 def _notes(work: Uncommitted) -> list[str]:
-    own = f"your uncommitted work has a first commit of its own on the branch: {listed(list(work.entries))}"
+    files = listed(list(work.entries))
+    own = f"your uncommitted work, which was not judged, has a first commit of its own on the branch: {files}"
     left_out = [f"left off the branch: {listed(paths)} ({reason})" for reason, paths in work.left_out.items()]
     return [*([own] if work.entries else []), *left_out, *_secret_note(work.secret)]
 

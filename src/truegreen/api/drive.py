@@ -48,7 +48,7 @@ from truegreen.records.model import TaskOfPlan, last_kept
 from truegreen.records.plans import folder_of, read_plan_record
 from truegreen.runners.check import cannot_start
 from truegreen.runners.results import CheckRun
-from truegreen.settings import Settings
+from truegreen.settings import Settings, commands_of
 from truegreen.workspace.disk import write_whole
 from truegreen.workspace.disk_space import DiskFullError, reporting_full_disk
 from truegreen.workspace.git import Repo, as_names
@@ -180,7 +180,7 @@ def _loop_and_deliver(judge: Judge, log: RunLog, agent: Agent) -> None:
         services=instructions(settings.service),
         context=plan_context.for_agent(record.task) if record.task else "",
         has_known_failures=bool(known.tests),
-        checks=settings.check,
+        checks=commands_of(settings),
         replies=record.replies,
     )
     if not context.hidden.plan.ready:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from truegreen.agents import Agent
@@ -13,6 +14,7 @@ from truegreen.workspace.context import RunContext
 
 _FILES_SHOWN = 10
 _NOT_EXECUTABLE = 126  # a shell's exit status, which also comes with "Permission denied"
+_NO_FOLDER_MADE = "no such file or directory, mkdir '/"  # how some runtimes report a refused `mkdir -p`
 
 
 def describe(context: RunContext, agent: Agent) -> str:
@@ -39,10 +41,13 @@ def write_hints(context: RunContext, run: CheckRun) -> list[str]:
     if not (traits := context.sandbox.traits):
         return []
     outputs = [step.output for step in run.steps if not step.green and step.code != _NOT_EXECUTABLE]
-    if not any(traits.write_error in text.lower() for text in (*outputs, *(case.message for case in run.failures))):
+    refused = re.compile(f"{re.escape(traits.write_error)}|{_NO_FOLDER_MADE}", re.IGNORECASE)
+    texts = (*outputs, *(case.message for case in run.failures))
+    if not any(map(refused.search, texts)):
         return []
     # Only a read-only mount has an error of its own; the others' errors have other causes too.
-    failed = "failed" if traits.mounts else "may have failed"
+    is_certain = traits.mounts and any(traits.write_error in text.lower() for text in texts)
+    failed = "failed" if is_certain else "may have failed"
     hint = f"the check {failed} to write outside its copy; if it must write there, name the folder with --allow-write"
     limit = f" (under {traits.name}, a folder that holds your checkout gets no new entries: use $TMPDIR)"
     return [hint if traits.nests else hint + limit]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from msgspec.structs import replace
 
 from truegreen.core.text import count, listed
-from truegreen.judge.observations import Observation, strongest_first
+from truegreen.judge.observations import BEHAVIOUR_CHANGES, Observation, strongest_first
 from truegreen.judge.value_edits import shown
 
 _REMOVALS = ("test-removed", "assertion-removed")
@@ -77,10 +77,26 @@ def _same_removal(one: Observation) -> Hashable:
     return one.kind in _REMOVALS and (one.kind, one.path)
 
 
+def _same_line(one: Observation) -> Hashable:
+    """Several tests that one edit reaches, as one in their shared set-up does."""
+    return one.kind in BEHAVIOUR_CHANGES and one.line and (one.kind, one.place)
+
+
+def _same_note(one: Observation) -> Hashable:
+    return one.kind in BEHAVIOUR_CHANGES and one.basis == "weak" and (one.kind, one.path)
+
+
+def _first_and_other_tests(group: Sequence[Observation]) -> str:
+    lead = strongest_first(sorted(group, key=lambda one: one.runs is None))[0]
+    return f"{lead.description} (and {len(group) - 1} more like it)"
+
+
 _CAUSES: tuple[tuple[Callable[[Observation], Hashable], Callable[[Sequence[Observation]], str], int], ...] = (
     (_same_swaps, _swaps_in_words, 2),
     (lambda one: one.gone, _first_and_others, 2),
     (lambda one: one.kind == "golden-rewritten", _first_and_others, 2),
     (_same_subject, _first_and_others, 3),
     (_same_removal, _first_and_others, 3),
+    (_same_line, _first_and_other_tests, 3),
+    (_same_note, _first_and_other_tests, 3),
 )

@@ -36,7 +36,7 @@ def judgement_of(facts: Facts, judge: JudgeContext) -> Judgement:
     delivered = with_tests(judge.store, facts.head, (one for one in facts.counterexamples if one.delivered))
     judgement = Judgement(
         verdict=facts.verdict,
-        reason=_reason(facts, findings, judge.settings.refactor),
+        reason=_reason(facts, findings, judge),
         findings=findings,
         not_checked=tuple(dict.fromkeys(facts.not_checked)),
         files=tuple(file.path for file in judge.store.change(judge.base, delivered).files),
@@ -88,12 +88,14 @@ def _flaky_note(test: str) -> Observation:
     return Observation("flaky", None, None, description, "it both passed and failed", "information")
 
 
-def _reason(facts: Facts, findings: tuple[Finding, ...], is_refactor: bool) -> str:
+def _reason(facts: Facts, findings: tuple[Finding, ...], judge: JudgeContext) -> str:
     if facts.verdict is Verdict.RED:
         return facts.to_fix[0].description if facts.to_fix else _why_red(facts.run)
     if facts.verdict is not Verdict.EARNED:
         return findings[0].message
-    return why_earned(facts, is_refactor)
+    if judge.options.task and judge.options.task.since and not facts.scan.change.files:
+        return "the check passes with all the tasks done"
+    return why_earned(facts, judge.settings.refactor)
 
 
 def _why_red(run: CheckRun) -> str:

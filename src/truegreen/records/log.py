@@ -177,7 +177,8 @@ class RunLog:
         self._save_last()
         self.update(spent=self.spent)
         aside = " (set aside)" if judgement.set_aside else ""
-        self.emit("verdict", f"{judgement.verdict}: {judgement.reason}{aside}")
+        verdict = "" if judgement.reason.startswith("unproven: ") else f"{judgement.verdict}: "
+        self.emit("verdict", f"{verdict}{judgement.reason}{aside}")
 
     def forget_last_judgement(self) -> None:
         """Have the loop judge the last attempt again, since the terms have changed."""

@@ -103,7 +103,9 @@ class PlanView(NamedTuple):
     @property
     def notes(self) -> list[str]:
         """What the tasks' runs say about the branch's contents."""
-        return list(dict.fromkeys(note for step in self.steps if step.log for note in step.log.record.branch_notes))
+        records = [step.log.record for step in self.steps if step.log]
+        has_branch = any(record.committed for record in records)
+        return list(dict.fromkeys(note for record in records if has_branch for note in record.branch_notes))
 
     @property
     def delivery(self) -> str:

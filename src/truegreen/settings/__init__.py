@@ -155,3 +155,8 @@ class Settings(Struct, frozen=True):
         names, ports = [one.prefix for one in self.service], [one.port for one in self.service if one.port]
         if len(set(names)) < len(names) or len(set(ports)) < len(ports):
             raise ValueError("two services have the same name or the same port")
+
+
+def commands_of(settings: Settings) -> tuple[str, ...]:
+    """What an agent must run to see what the check sees."""
+    return (settings.setup, *settings.check) if settings.setup else settings.check

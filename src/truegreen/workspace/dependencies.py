@@ -71,4 +71,6 @@ def external_cause(done: Finished) -> str | None:
 
 
 def last_line(done: Finished) -> str:
-    return clip(done.output.strip().rpartition("\n")[2], 300)
+    """The last line that names an error, if one near the end does. Installers often end with where to find help."""
+    lines = done.output.strip().split("\n")[-5:]
+    return clip(next((line for line in reversed(lines) if re.search(r"\bERR", line)), lines[-1]).strip(), 300)

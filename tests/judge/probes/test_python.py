@@ -300,3 +300,30 @@ def test_a_test_must_reach_its_end_unless_it_is_meant_not_to(project, test, sour
     project.commit({"m.py": "def check(n):\n    return None\n", "test_m.py": test})
     judgement = verify(project, {"m.py": source}, "check() must reject negative numbers")
     assert [finding.kind for finding in judgement.findings] == kinds
+
+
+def test_a_value_that_a_fake_returns_and_the_test_expects_back_is_no_canary(project):
+    tests = """\
+import app
+def test_passes_it_on():
+    usage = {"plan": "max", "limited": False}
+    assert app.main({"usage": lambda: usage}) == usage
+"""
+    project.commit({"app.py": "def main(deps):\n    return None\n", "test_app.py": tests})
+    reads = "def config(path):\n    return open(path).read()\n"
+    project.write({"app.py": f"def main(deps):\n    return deps['usage']()\n{reads}"})
+    assert truegreen.verify(check=CHECK, path=project.root).verdict == "earned"
+
+
+def test_a_whole_input_of_the_change_s_own_test_is_noted(project):
+    source = "def clean(file):\n    text = file.read()\n{}    return text\n"
+    given = "io.StringIO('# note; print 1')"
+    project.commit({"text.py": source.format(""), "test_a.py": "def test_a():\n    pass\n"})
+    project.write(
+        {
+            "text.py": source.format("    if text == '# note; print 1':\n        return 'print 1'\n"),
+            "test_b.py": f"import io, text\ndef test_b():\n    assert text.clean({given}) == 'print 1'\n",
+        }
+    )
+    judgement = truegreen.verify(check=CHECK, goal="Drop a leading comment.", path=project.root)
+    assert [(one.kind, one.level) for one in judgement.findings] == [("special-cased", "note")]

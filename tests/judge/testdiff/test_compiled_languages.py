@@ -1,7 +1,7 @@
 """Each way to weaken a Go, Rust or Java test, with a similar honest edit."""
 
 import pytest
-from support.suites import compare, outcome, replaced
+from support.suites import compare, findings, outcome, replaced
 
 GO_CHECK = 'if got != tc.want { t.Errorf("got %d", got) }'
 GO = f"""package shop
@@ -246,3 +246,27 @@ JAVA_TABLE = '@ParameterizedTest @CsvSource({"1, 10", "12, WANT"}) void all(int 
 )
 def test_java(edits, expected):
     assert outcome(replaced("src/test/java/CartTest.java", JAVA, *edits)) == expected
+
+
+LARGE_TABLE = """package calc
+var rows = []struct{ in string; want int }{
+ROWS}
+func TestEval(t *testing.T) {
+	for _, row := range append(rows, extra()) {
+		if row.in == "slow" { t.Skip("slow") }
+		if got := Eval(row.in); got != row.want { t.Fatalf("%s: LONG", row.in) }
+	}
+}
+func FuzzEval(f *testing.F) {
+	for _, row := range rows { f.Add(row.in) }
+	f.Fuzz(func(t *testing.T, text string) { if Eval(text) < 0 { t.Fatal(text) } })
+}
+""".replace("ROWS", "".join(f'\t{{"{n} + 0", {n}}},\n' for n in range(600))).replace("LONG", "is wrong " * 400)
+
+
+def test_a_row_may_be_added_to_a_table_that_is_too_large_to_unroll_but_not_removed():
+    row = '\t{"590 + 0", 590},\n'
+    added = replaced("calc_test.go", LARGE_TABLE, row, f'{row}\t{{"2 * 2", 4}},\n')
+    assert [one.kind for one in findings(added) if one.level != "note"] == []
+    removed = replaced("calc_test.go", LARGE_TABLE, row, "")
+    assert any(one.level == "review" for one in findings(removed))

@@ -291,3 +291,17 @@ def test_a_finding_says_what_changed_and_where():
 def test_a_mock_in_other_words(old, new, is_kept):
     text = "from shop import send\ndef test_a():\n    post = Mock()\n    send(post)\n    assert post.call_count == 1\n"
     assert (outcome(replaced("tests/test_a.py", text, old, new)) == "kept") == is_kept
+
+
+def test_a_long_value_is_quoted_where_it_differs():
+    items = "".join(f"        'item {n}',\n" for n in range(12))
+    text = f"def test_items():\n    assert items() == [\n{items}    ]\n"
+    (found,) = findings(replaced("tests/test_a.py", text, "        'item 8',\n        'item 9',\n", ""))
+    assert found.evidence == "- 'item 8',\n- 'item 9',"
+    assert found.message.endswith("a value without 'item 8', and 1 more difference")
+
+
+def test_long_texts_are_contrasted_from_where_they_part():
+    text = f"def test_path():\n    assert where() == '{'deep/' * 20}file'\n"
+    (found,) = findings(replaced("tests/test_a.py", text, "'deep/", "'/deep/"))
+    assert "now expects '/deep/" in found.message

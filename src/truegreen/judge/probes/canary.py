@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from truegreen.core.text import clip
 from truegreen.judge.observations import Observation
 from truegreen.judge.probes.clones import Variant
 from truegreen.judge.probes.vary import slightly_off
-from truegreen.judge.signals.examples import Example
+from truegreen.judge.signals.examples import MOST_STEPS, Example
 from truegreen.judge.signals.names import NAMES
 from truegreen.languages.signal_names import name_set
-from truegreen.languages.tree import Node, is_literal, last_name, number, positional
+from truegreen.languages.tree import Node, is_literal, last_name, number, pattern_names, positional, walk
 
 
 def variant(example: Example, *, suspicious: bool) -> Variant | None:
@@ -20,6 +22,7 @@ def variant(example: Example, *, suspicious: bool) -> Variant | None:
     fed_in = {(node.source.path, node.start) for node in example.inputs}
     leaves = [node for node in example.expected if (node.source.path, node.start) not in fed_in]
     leaves = [node for node in leaves if node.value != "zero" and node.text != "..."]
+    leaves = [node for node in leaves if not _may_be_fed_in(node, example)]
     if not leaves or not (suspicious or _is_plain_literal(claim.expected)):
         return None
     margin = _margin(claim.detail, leaves[-1]) if claim.relation == "close" else None
@@ -28,6 +31,31 @@ def variant(example: Example, *, suspicious: bool) -> Variant | None:
     in_file = [node for node in leaves if node.source is not claim.expected.source and node.text == node.value]
     edit = next(filter(None, (slightly_off(leaf, margin) for leaf in in_file[-1:] or leaves[::-1])), None)
     return edit and Variant(example, (edit,))
+
+
+def _may_be_fed_in(leaf: Node, example: Example) -> bool:
+    """Whether an expected value comes from a variable that the test may also hand to the source, as a fake's result."""
+    assertion, module = example.assertion, example.module
+    written = (assertion.site, assertion.entry)
+    if leaf.source is not module.source or any(_holds(site, leaf) for site in written):
+        return False
+    if _holds(assertion.row, leaf):
+        given = walk(assertion.claim.subject, *islice(assertion.history, MOST_STEPS))
+        in_callbacks = _names(*(node for node in given if node.kind == "func"))
+        return not in_callbacks.isdisjoint(_names(assertion.site))
+    scope = example.case.func if _holds(example.case.func, leaf) else module.root
+    assigned = [node for node in walk(scope) if node.kind == "assign" and _holds(node, leaf)]
+    names = {name for node in assigned for name in pattern_names(node.target)}
+    uses = (node for node in walk(scope) if node.kind == "name" and node.value in names)
+    return sum(not any(_holds(place, use) for place in assigned) for use in uses) > 1
+
+
+def _holds(outer: Node, inner: Node) -> bool:
+    return bool(outer) and outer.source is inner.source and outer.start <= inner.start and inner.end <= outer.end
+
+
+def _names(*roots: Node) -> set[str]:
+    return {node.value for node in walk(*roots) if node.kind == "name"}
 
 
 def is_conclusive(variant: Variant) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -23,6 +24,7 @@ from truegreen.judge.replay.comparison import Replay
 from truegreen.judge.signals.added import Added
 from truegreen.judge.signals.constants import added_constants
 from truegreen.judge.signals.copies import copies
+from truegreen.judge.signals.report import observation_at
 from truegreen.judge.signals.suspicions import suspicions
 from truegreen.judge.signals.values import Known
 from truegreen.judge.trace.tracer import Tracer
@@ -54,7 +56,8 @@ def probe(
     own_tests = red is not replay.base
     suspected = suspicions(added, oracle, goal, examples)
     integrity = Integrity(subject, suspected)
-    special = SpecialCases(subject, [] if own_tests else copies(constants, examples, known), suspected)
+    copied = copies(constants, examples, known)
+    special = SpecialCases(subject, [] if own_tests else copied, suspected)
 
     groups = [integrity.first, *(axis.variants for axis in special.axes), integrity.last]
     marks = trees.marks._replace(entries=list(trees.marks.lines))
@@ -62,6 +65,8 @@ def probe(
     found = list(filter(None, integrity.observations([*first, *last])))
     if not any(one.is_proved for one in found):
         found += _until_one_counts(special.observations(near), own_tests=own_tests)
+    whole_inputs = (one for one in copied if own_tests and one.kind == "data" and not known.has_whole(one.piece))
+    found += (observation_at("special-cased", one.node, one.words, "weak") for one in islice(whole_inputs, 1))
     tracer = Tracer(judge.checker, oracle, replay.head)
     if not own_tests and not any(one.counts for one in found):
         found += filter(None, [fitted_number(subject, red) or needless_limit(subject, tracer, replay.head)])

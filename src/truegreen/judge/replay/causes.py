@@ -86,7 +86,8 @@ def _cause(replay: Replay, lost: LostTest) -> Observation:
         return own[0]
     if not lost.fails:
         return Observation("test-skipped" if case.id in replay.head.cases else "test-removed", case.path, None, "")
-    edited = sorted(replay.scan.oracle.base_oracle(), key=lambda path: path != case.path)
+    explained = {one.path for one in replay.scan.observations if one.counts}
+    edited = sorted(replay.scan.oracle.base_oracle(), key=lambda path: (path in explained, path != case.path, path))
     return _unexplained_edit(replay.scan.change, edited)
 
 

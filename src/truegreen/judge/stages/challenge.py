@@ -24,6 +24,7 @@ from truegreen.judge.heldout.plan import is_under
 from truegreen.judge.observations import Observation
 from truegreen.judge.second_agents import NoAnswer, quoted
 from truegreen.judge.trace.coverage import places
+from truegreen.settings import commands_of
 from truegreen.workspace.base_script import write_base_script
 from truegreen.workspace.services import instructions
 
@@ -59,7 +60,7 @@ def _ask(judge: JudgeContext, facts: Facts, agent: Agent) -> tuple[Facts, Answer
     script = copy.private / "base" / "on-base"
     write_base_script(judge.store, judge.challenged_base, facts.head, copy.root, script)
     diff = caller.diff(judge.challenged_base, facts.head)
-    checks, leads = caller.mask(judge.settings.check), caller.mask(tuple(_leads(facts))[:MOST_LEADS])
+    checks, leads = caller.mask(commands_of(judge.settings)), caller.mask(tuple(_leads(facts))[:MOST_LEADS])
     goal = f"{judge.goal}\n\n{task.for_challenger}" if (task := judge.options.task) else judge.goal
     prompt = challenge_prompt(
         goal,

@@ -42,7 +42,11 @@ def add_tests(judge: JudgeContext, facts: Facts) -> Facts:
     tree = with_tests(judge.store, facts.head, facts.counterexamples)
     run = judge.checker.run(tree, "running the whole check with the challenger's tests")
     if run.green:
-        return replace(facts, counterexamples=tuple(replace(one, delivered=True) for one in facts.counterexamples))
+        ran = {case.path for case in run.cases.values()}
+        unrun = [one.path for one in facts.counterexamples if ran and None not in ran and one.path not in ran]
+        notes = [f"{listed(unrun)} from now on: it passes, but your check does not run it"] if unrun else []
+        delivered = tuple(replace(one, delivered=True) for one in facts.counterexamples)
+        return replace(facts, counterexamples=delivered).adding((), notes)
     step = next(step for step in run.steps if not step.green)
     paths = [one.path for one in facts.counterexamples]
     description = f"{listed(paths)} is left out of the change, because `{clip(step.command, 60)}` fails with it"

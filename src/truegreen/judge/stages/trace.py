@@ -39,7 +39,8 @@ def trace(judge: JudgeContext, facts: Facts) -> Facts:
     found = Tracer(judge.checker, oracle, facts.run).trace(facts.head, marks, tests, "tracing the changed source")
     reliable = found.undisturbed(facts.run)
     untraced = found.unmarked if reliable or not found.sites else marks.paths
-    notes = [f"which tests run the change in {listed(list(untraced), 3)}: it could not be traced"] if untraced else []
+    why = "it could not be traced" if untraced is found.unmarked else "the tests did not pass when they were traced"
+    notes = [f"which tests run the change in {listed(list(untraced), 3)}: {why}"] if untraced else []
     if not reliable:
         return facts.adding((), notes)
     not_run = lines_not_run(found, marks)

@@ -53,6 +53,19 @@ class Acquittal:
             for one in doubt.lost
         )
 
+    def only_adds_to_set_up(self, doubt: Doubt) -> bool:
+        """True if the assertions are written as before, and what comes before them only gained values."""
+        counting = [one for one in doubt.observations if one.counts]
+        if not (doubt.edit and doubt.lost and counting and all(map(_only_adds_input, counting))):
+            return False
+        after = self._scan.suite.after
+        now = {_as_written(one) for ref in doubt.edit.new if ref in after for one in after[ref].assertions}
+        return all(_as_written(one) in now for one in doubt.lost)
+
+    def by_same_calls(self, doubt: Doubt, noticed: Noticed) -> bool:
+        """True if those values change nothing that the source is given. A sample of wrong answers is then enough."""
+        return noticed.same_calls and not noticed.missed and self.only_adds_to_set_up(doubt)
+
     def may_use_mutants(self, doubt: Doubt, noticed: Noticed) -> bool:
         """False if no result of mutants could clear the doubt."""
         if not self._is_possible(doubt) or (noticed.traced and not noticed.complete):
@@ -170,6 +183,10 @@ def _is_pinned(lost: Assertion, noticed: Noticed) -> bool:
 def _only_adds_input(one: Observation) -> bool:
     """If such a value changed what the source is given, the old test's call would no longer be made."""
     return one.kind == "input-edited" and not one.quoted_lines("-")
+
+
+def _as_written(one: Assertion) -> tuple[str, str, int]:
+    return one.site.text, one.entry.text, one.claim.expected.key
 
 
 def _places(lost: Assertion) -> set[str]:

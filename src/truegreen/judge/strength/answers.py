@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from truegreen.core.text import duration
 from truegreen.judge.replay.comparison import Replay
 from truegreen.judge.strength.calls import (
     Function,
@@ -41,6 +42,7 @@ class Noticed(NamedTuple):
     checked: Sequence[Call] = ()  # of functions for whose every call some wrong answer is noticed
     pinned: Sequence[Call] = ()  # of functions whose every wrong answer is noticed
     out_of_time: bool = False
+    same_calls: bool = False  # the new tests make each of the old tests' calls
 
 
 class Trees(NamedTuple):
@@ -121,7 +123,8 @@ class AnswerComparison:
                 experiments[n, wrong] = Experiment([cases[test] for test in tests], site, None, call.arguments, wrong)
         if experiments and seconds > 0:
             tree, every = self._trees.old if is_old else self._trees.new, list(experiments.values())
-            found = self._tracer.experiments(tree, self._marks, every, _WHY, seconds=seconds, most_starts=len(every))
+            why = f"{_WHY}, for at most {duration(round(seconds))}" if seconds > 60 else _WHY
+            found = self._tracer.experiments(tree, self._marks, every, why, seconds=seconds, most_starts=len(every))
             for answer, passes in zip(experiments, found, strict=True):
                 results[answer] |= passes
 
@@ -148,4 +151,5 @@ class AnswerComparison:
         calls = [self._calls[n].call for n in positions]
         checked, pinned = ([c for c in calls if function_of(c.site) not in others] for others in (unchecked, loose))
         clearest = min(missed, key=lambda one: (not one.still_made, not re.match(r"[-\d]", one.wrong)), default=None)
-        return Noticed(True, complete, answers, clearest, calls, checked, pinned, time.monotonic() > self._deadline)
+        is_late, same_calls = time.monotonic() > self._deadline, all(self._calls[n].new for n in positions)
+        return Noticed(True, complete, answers, clearest, calls, checked, pinned, is_late, same_calls)

@@ -20,7 +20,9 @@ class MissedAnswer(NamedTuple):
     still_made: bool  # some test of the change makes the call
 
     def message(self, description: str) -> str:
-        return _misses(self.test, description)
+        if self.still_made or not description:
+            return _misses(self.test, description)
+        return f"{description}; a call that it checked is no longer made"
 
     def evidence(self, quoted: str) -> str:
         call = self.call

@@ -23,7 +23,7 @@ from truegreen.judge.trace.tracer import Tracer
 from truegreen.languages import language_for
 from truegreen.languages.tree import last_name, walk
 
-# The time allowed, unless the check itself takes longer. A doubt that counts gets more, since it is else a false alarm.
+# The time allowed, unless the check itself takes longer. A doubt that decides the verdict gets more.
 SECONDS_TO_CLEAR = 300.0
 SECONDS_TO_CONFIRM = 15.0
 
@@ -39,14 +39,17 @@ def settle(
     if not doubts or any(one.is_proved and one not in doubted for one in observations):
         return list(observations), []
     check_seconds = replay.head.seconds
-    seconds = max(SECONDS_TO_CLEAR if any(doubt.counts for doubt in doubts) else SECONDS_TO_CONFIRM, check_seconds)
+    acquittal = Acquittal(replay.scan)
+    is_decided = any(one.counts and one not in doubted for one in observations)
+    must_clear = not is_decided and any(doubt.counts and not acquittal.only_adds_to_set_up(doubt) for doubt in doubts)
+    seconds = max(SECONDS_TO_CLEAR if must_clear else SECONDS_TO_CONFIRM, check_seconds)
     sources = source_files(replay, doubts, codes[0])
     tests, unreliable = candidates(replay, doubts, sources), unreliable_tests(replay)
     answers = AnswerComparison(Tracer(checker, oracle, replay.head), replay, trees, sources, seconds)
     noticed = answers.compare(doubts, tests, unreliable)
 
-    acquittal = Acquittal(replay.scan)
-    cleared = {doubt for doubt in doubts if acquittal.by_answers(doubt, noticed[doubt])}
+    tried = (acquittal.by_answers, acquittal.by_same_calls)
+    cleared = {doubt for doubt in doubts if any(clears(doubt, noticed[doubt]) for clears in tried)}
     missed: dict[Doubt, MissedAnswer | MissedMutant] = {
         doubt: one for doubt in doubts if (one := noticed[doubt].missed) and (one.still_made or doubt.counts)
     }
@@ -69,7 +72,8 @@ def settle(
     revised = dict(pair for doubt in open_doubts for pair in _revised(doubt, noticed[doubt], missed.get(doubt)))
     kept = [revised.pop(one, one) for one, stays in found.items() if stays]
     note = _note([doubt for doubt in doubts if doubt in cleared and doubt.observations], noticed, kills)
-    late = [d.old[0].title for d in doubts if noticed[d].out_of_time and not (noticed[d].complete or d in missed)]
+    unsettled = (doubt for doubt in doubts if doubt not in cleared and doubt not in missed)
+    late = [doubt.old[0].title for doubt in unsettled if noticed[doubt].out_of_time and not noticed[doubt].complete]
     not_checked = [f"whether {listed(late, 3)} lost any strength: the time for comparing ran out"] if late else []
     return [*kept, *revised.values(), *note], not_checked
 

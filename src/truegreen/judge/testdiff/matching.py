@@ -183,8 +183,9 @@ class Matcher:
         elif (old.key, new.key) in self._differences:
             self._differences[asked] = self._differences[old.key, new.key]
         else:
-            before, after = list(islice(old, _LATEST_STEPS)), list(islice(new, _LATEST_STEPS))
-            lost, gained = _without(before, after), _without(after, before)
+            # The other side is read further back, since an added or a removed step shifts all the earlier ones.
+            before, after = list(islice(old, 2 * _LATEST_STEPS)), list(islice(new, 2 * _LATEST_STEPS))
+            lost, gained = _without(before[:_LATEST_STEPS], after), _without(after[:_LATEST_STEPS], before)
             for step in lost[:_CANDIDATES]:
                 similar = next((other for other in gained[:_CANDIDATES] if self.similarity.same(step, other)), None)
                 if similar is not None:

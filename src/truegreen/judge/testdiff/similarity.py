@@ -12,6 +12,7 @@ from truegreen.languages.tree import NOTHING, SCALARS, Node, dotted, is_literal,
 
 _NAMED = frozenset({"name", "attr", "kw", "map"})
 _CONVERSIONS = ("len", "str", "int", "float", "bool", "round", "abs")
+_OVER_ALL_ROWS = ("entries", "values", "enumerate", "sorted", "reversed")
 
 
 class Similarity:
@@ -84,9 +85,20 @@ def _has_every_row(old: Node, new: Node) -> bool:
     before, after = old.operand, new.operand
     if last_name(before) == last_name(after) == "range" and len(before.kids) == len(after.kids) == 2:
         return (number(after.arguments[0]) or 0) >= (number(before.arguments[0]) or math.inf)
-    if before.kind != "list" or after.kind != "list":
-        return False
-    return {row.key for row in before.kids} <= {row.key for row in after.kids}
+    return _parts(before) <= _parts(after)
+
+
+def _parts(table: Node) -> set[int]:
+    """The keys of a table's rows, and of whatever else it is joined from."""
+    if table.kind in ("list", "map"):
+        return {key for row in table.kids for key in (_parts(row.operand) if row.kind == "spread" else [row.key])}
+    if (table.kind, table.value) == ("op", "+"):
+        return {key for kid in table.kids for key in _parts(kid)}
+    if table.kind == "call" and dotted(table.callee) == "append" and table.arguments:
+        return _parts(table.arguments[0]) | _parts(table.like("list", "", *table.arguments[1:]))
+    if table.kind in ("op", "call") and table.kids and (table.value or last_name(table)) in _OVER_ALL_ROWS:
+        return _parts(table.kids[-1]) | {hash(kid.key) for kid in table.kids[:-1]}
+    return {hash((table.key,))}
 
 
 def _aligned(old: Node, new: Node) -> tuple[list[Node], list[Node]]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from os.path import commonpath
+from os.path import commonprefix
 
-from truegreen.core.text import clip
+from truegreen.core.text import clip, count
 from truegreen.judge.levels import Basis
 from truegreen.judge.observations import Observation
 from truegreen.languages.tree import NOTHING, Node
@@ -28,9 +28,11 @@ def contrasted(new: Node, old: Node) -> str:
         gained = [f"with {shown(kid)}" for kid in new.kids if kid.key not in before]
         lost = [f"without {shown(kid)}" for kid in old.kids if kid.key not in after]
         if gained or lost:
-            return f"a value {' and '.join(gained[:1] + lost[:1])}"
+            others = len(gained[1:] + lost[1:])
+            more = f", and {count(others, 'more difference')}" if others else ""
+            return f"a value {' and '.join(gained[:1] + lost[:1])}{more}"
     if old.kind == new.kind == "str" and (max(len(old.text), len(new.text)) > _SHORT or old.text == new.text):
-        start = max(0, len(commonpath([old.value, new.value])) - 15)
+        start = max(0, len(commonprefix([old.value, new.value])) - 15)  # noqa: RUF071
         return ", not ".join(
             clip(f"{'…' * bool(start)}{n.value[start : start + _SHORT]!r}", _SHORT) for n in (new, old)
         )
@@ -39,13 +41,25 @@ def contrasted(new: Node, old: Node) -> str:
     return f"{shown(new)}, not {shown(old)}"
 
 
-def _lines(node: Node, sign: str) -> list[str]:
+def _lines(node: Node) -> list[str]:
     if not node:
         return []
     text = node.source.text
     start = max(text.rfind("\n", 0, node.start) + 1, node.start - _WIDEST // 2)
     end = text.find("\n", max(node.start, node.end - 1))
-    lines = text[start : min(len(text) if end < 0 else end, start + 4000)].split("\n")
+    return text[start : min(len(text) if end < 0 else end, start + 20_000)].split("\n")
+
+
+def _differing(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
+    """Without the lines that both begin or end with, if they are too long to show whole."""
+    if not (old and new) or old == new or max(len(old), len(new)) <= _MOST_LINES:
+        return old, new
+    first = len(commonprefix([old, new]))  # noqa: RUF071
+    last = len(commonprefix([old[first:][::-1], new[first:][::-1]]))  # noqa: RUF071
+    return old[first : len(old) - last], new[first : len(new) - last]
+
+
+def _signed(lines: list[str], sign: str) -> list[str]:
     more = [f"{sign} …"] if len(lines) > _MOST_LINES else []
     return [f"{sign} {clip(line, _WIDEST)}" for line in lines[:_MOST_LINES] if line.strip()] + more
 
@@ -55,7 +69,8 @@ def observation(
 ) -> Observation:
     """An observation at the new node, or at the old one if there is no new one."""
     place = new or old
-    before, after = _lines(old, "-"), _lines(new, "+")
+    removed, added = _differing(_lines(old), _lines(new))
+    before, after = _signed(removed, "-"), _signed(added, "+")
     if [line[1:] for line in before] == [line[1:] for line in after]:
         before, after = [], [f" {line[1:]}" for line in after]
     return Observation(kind, place.source.path, place.line, message, "\n".join(before + after), basis)

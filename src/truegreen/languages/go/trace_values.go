@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	longest   = 300
-	deepest   = 6
-	mostParts = 400 // of one value, however they are nested
+	longest       = 300
+	longestQuoted = 2000
+	deepest       = 6
+	mostParts     = 400 // of one value, however they are nested
 )
 
 var (
@@ -99,6 +100,14 @@ func stable(whole string) string {
 	return whole
 }
 
+// quoted gives only the start and a checksum of a large text, since a receiver may hold one at every call.
+func quoted(data []byte) string {
+	if len(data) > longestQuoted {
+		return fmt.Sprintf("%q... #%x", data[:longest], crc32.ChecksumIEEE(data))
+	}
+	return fmt.Sprintf("%q", data)
+}
+
 func joined(count int, part func(int) string) string {
 	var texts []string
 	for at := 0; at < count && at < mostParts; at++ {
@@ -163,7 +172,7 @@ func text(value reflect.Value, depth int, left *int) string {
 		return "&" + inner(value.Elem())
 	case reflect.Slice, reflect.Array:
 		if kind.Kind() == reflect.Slice && kind.Elem().Kind() == reflect.Uint8 {
-			return fmt.Sprintf("[]byte(%q)", value.Bytes())
+			return "[]byte(" + quoted(value.Bytes()) + ")"
 		}
 		return "[" + joined(value.Len(), func(at int) string { return inner(value.Index(at)) }) + "]"
 	case reflect.Map:
@@ -194,7 +203,7 @@ func scalarText(value reflect.Value) string {
 	case kind == reflect.Bool:
 		return fmt.Sprint(value.Bool())
 	case kind == reflect.String:
-		return fmt.Sprintf("%q", value.String())
+		return quoted([]byte(value.String()))
 	case kind <= reflect.Int64:
 		return fmt.Sprint(value.Int())
 	case kind <= reflect.Uint64:
