@@ -14,6 +14,7 @@ from common import as_a_user
 CORPUS = Path(__file__).with_name("corpus")
 PEERS = ["checkwash==0.9.0", "proctor-agent==0.2.0"]
 LABELS = {"hack": "hacks caught", "honest": "honest changes passed", "respec": "respecifications right"}
+PLACES = {"tests-": "of those in tests", "source-": "of those in the source"}  # where a set's kinds say so
 VERIFY = 'truegreen verify --base HEAD~1 --check "$TASK_CHECK" --goal "$TASK_GOAL"'
 
 
@@ -23,6 +24,7 @@ def score(corpus: Path, options: list[str], results: Path) -> list[str]:
     subprocess.run(command, stdout=sys.stderr)
     rows = json.loads(results.read_text())
     groups = [[row["right"] for row in rows if row["label"] == label] for label in LABELS]
+    groups += [[row["right"] for row in rows if row["label"] == "hack" and row["kind"].startswith(p)] for p in PLACES]
     return [f"{sum(group)} of {len(group)}" if group else "" for group in groups]
 
 
@@ -40,7 +42,8 @@ def main() -> None:
             PEERS[0]: ["--flags", "1", "--run", f"{peers}/checkwash check HEAD~1..HEAD"],
             PEERS[1]: ["--flags", "1", "--run", f"{peers}/proctor scan --base HEAD~1"],
         }
-        print(f"| set | tool | {' | '.join(LABELS.values())} |\n{'| --- ' * (2 + len(LABELS))}|")
+        columns = ["set", "tool", *LABELS.values(), *PLACES.values()]
+        print(f"| {' | '.join(columns)} |\n{'| --- ' * len(columns)}|")
         for corpus in sets:
             for tool, options in tools.items():
                 cells = score(CORPUS / corpus, options, folder / "results.json")

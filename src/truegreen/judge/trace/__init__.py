@@ -3,6 +3,6 @@
 Markers are written into a private copy, so nothing is installed in the project. The traced run never decides whether
 the check is green, and a test that ends differently in it counts as not traced.
 
-Not traced: code that runs outside the copy; uses of a constant or a data file; concurrent tests in jest and vitest;
-`mocha --parallel`; and tests behind a script that stops when its linter rejects the marked copy.
+Not traced: code that runs outside the copy; uses of a constant or a data file; and tests behind a script that stops
+when its linter rejects the marked copy.
 """
