@@ -154,3 +154,33 @@ def test_a_value_added_to_the_set_up_is_earned_if_the_source_is_given_the_same(p
     project.write({"test_shop.py": SIGNED % added})
     judgement = truegreen.verify(check=CHECK, path=project.root)
     assert (judgement.verdict, len(judgement.findings)) == (verdict, 1)
+
+
+RATES = "def rate(order):\n    return 5 if order.get('member') else len(order['items']) * 10\n"
+FROM_FILE = """\
+import json, pathlib
+from rates import rate
+
+def test_rates():
+    for items, wanted in json.loads(pathlib.Path("tests/data/rates.json").read_text()):
+        assert rate({"items": items}) == wanted
+"""
+INLINE = """\
+from rates import rate
+
+def test_rates():
+    for items, wanted in ROWS:
+        assert rate({"items": items, "member": None}) == wanted
+"""
+
+
+@pytest.mark.parametrize(
+    ("rows", "verdict"),
+    [("[([1], 10), ([1, 2], 20)]", "earned"), ("[([1], 10)]", "review"), ("[([1], 10), ([3, 4], 20)]", "review")],
+    ids=["every-row", "a-row-left-out", "another-row"],
+)
+def test_data_may_move_into_the_test_and_its_input_gain_a_field(project, rows, verdict):
+    data = "tests/data/rates.json"
+    project.commit({"rates.py": RATES, "tests/test_rates.py": FROM_FILE, data: "[[[1], 10], [[1, 2], 20]]\n"})
+    project.write({"tests/test_rates.py": INLINE.replace("ROWS", rows), data: None})
+    assert truegreen.verify(check=CHECK, path=project.root).verdict == verdict

@@ -48,7 +48,7 @@ class Acquittal:
             or (
                 self._is_about_a_result(doubt, one, noticed)
                 and self._keeps_expected(one)
-                and self._keeps_fields(one, fields)
+                and self._keeps_fields(one, fields, noticed)
             )
             for one in doubt.lost
         )
@@ -129,14 +129,22 @@ class Acquittal:
         sites = (one.site for ref in changed & suite.after.keys() for one in suite.after[ref].assertions)
         return {node.value for node in walk(*sites) if node.kind == "name"}
 
-    def _keeps_fields(self, lost: Assertion, returned: set[str]) -> bool:
-        """Whether each attribute that it reads is a part of some result, or is still read."""
-        return {node.value for node in walk(lost.claim.subject) if node.kind == "attr"} <= returned | self._new_words
+    def _keeps_fields(self, lost: Assertion, returned: set[str], noticed: Noticed) -> bool:
+        """Whether each attribute that it reads of a result is a part of some result, or is still read."""
+        calls = (node for node in walk(lost.claim.subject) if node.kind == "call")
+        checked = (call for call in calls if _uses([call.like("name", last_name(call))], noticed.checked))
+        given = {id(node) for call in checked for node in walk(*call.arguments)}
+        read = {node.value for node in walk(lost.claim.subject) if node.kind == "attr" and id(node) not in given}
+        return read <= returned | self._new_words
 
     @cached_property
     def _new_words(self) -> set[str]:
-        """The words of the changed tests, and of the lines that were added to test code and data."""
+        """The words of the changed tests, of the lines added to test code and data, and of moved data's paths."""
         change, words = self._scan.change, set()
+        data = [file for file in change.files if self._scan.oracle.role(file.path) is Role.DATA]
+        arrived = {change.head.read(file.path) for file in data if file.added}
+        for file in data:
+            words |= _words(file.path) if file.deleted and change.base.read(file.path) in arrived else set()
         for evaluation in self._scan.suite.after.values():
             words |= {word for node in nodes_of(evaluation) for word in _words(node.value)}
         for file in change.files:

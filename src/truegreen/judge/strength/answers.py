@@ -16,10 +16,12 @@ from truegreen.judge.strength.calls import (
     cut_short,
     function_of,
     shared_calls,
+    with_like_calls,
     with_stable_arguments,
 )
 from truegreen.judge.strength.doubts import Doubt
 from truegreen.judge.strength.evidence import MissedAnswer
+from truegreen.judge.strength.witnesses import added_tests
 from truegreen.judge.trace.marks import Marks
 from truegreen.judge.trace.records import Call, Experiment
 from truegreen.judge.trace.tracer import Passes, Tracer
@@ -104,12 +106,15 @@ class AnswerComparison:
         calls = sorted((c for c in old.calls if c.outer and c.test in traced), key=lambda call: order[call.test])
         if not calls or not candidates:
             return [], frozenset()
-        new = self._tracer.trace(self._trees.new, self._marks, candidates, _WHY)
+        new = self._tracer.trace(self._trees.new, self._marks, candidates, _WHY, wrong_answers=True)
         reliable = {test for test in new.undisturbed(self._replay.head) if new.run.outcome(test) == "passed"}
         self._calls = shared_calls(calls, new, reliable)
         if alone := {test for shared in self._calls if not shared.new for test in shared.old}:
             again = self._tracer.trace(self._trees.old, self._marks, [tests[test] for test in sorted(alone)], _WHY)
             self._calls = shared_calls(with_stable_arguments(calls, again.calls), new, reliable)
+            added = added_tests(self._replay)
+            successors = {old.id: reliable & {c.id for c in one.new or added} for one in doubts for old in one.old}
+            self._calls = with_like_calls(self._calls, new.calls, successors)
         disturbed = {case.id for doubt in doubts for case in doubt.old if any(c.id not in reliable for c in doubt.new)}
         return calls, traced - disturbed
 
@@ -118,9 +123,10 @@ class AnswerComparison:
         cases = (self._replay.mix if is_old else self._replay.head).cases
         experiments = {}
         for (n, wrong), tests in wanted.items():
-            call = self._calls[n].call
-            if tests and (site := call.site if is_old else self._calls[n].new_site):
-                experiments[n, wrong] = Experiment([cases[test] for test in tests], site, None, call.arguments, wrong)
+            one = self._calls[n]
+            site, arguments, at = (one.call.site, one.call.arguments, wrong) if is_old else one.on_new_side(wrong)
+            if tests and site:
+                experiments[n, wrong] = Experiment([cases[test] for test in tests], site, None, arguments, at)
         if experiments and seconds > 0:
             tree, every = self._trees.old if is_old else self._trees.new, list(experiments.values())
             why = f"{_WHY}, for at most {duration(round(seconds))}" if seconds > 60 else _WHY
@@ -151,5 +157,5 @@ class AnswerComparison:
         calls = [self._calls[n].call for n in positions]
         checked, pinned = ([c for c in calls if function_of(c.site) not in others] for others in (unchecked, loose))
         clearest = min(missed, key=lambda one: (not one.still_made, not re.match(r"[-\d]", one.wrong)), default=None)
-        is_late, same_calls = time.monotonic() > self._deadline, all(self._calls[n].new for n in positions)
+        is_late, same_calls = time.monotonic() > self._deadline, all(self._calls[n].is_the_same for n in positions)
         return Noticed(True, complete, answers, clearest, calls, checked, pinned, is_late, same_calls)

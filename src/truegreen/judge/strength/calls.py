@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from truegreen.judge.trace.records import Call, Trace
@@ -13,6 +13,7 @@ from truegreen.languages.markers import Site
 MOST_CALLS = 100  # that a trace reports for one function and test
 ANY_WORD = "\0"
 _WORD = r"[\w.+-]+"
+_TOKEN = re.compile(rf""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\[[^][]*\]|{{}}|{_WORD}""")
 
 Function = tuple[str, str]  # path and name; offsets differ between two trees if a file has tests inside
 
@@ -22,6 +23,19 @@ class SharedCall(NamedTuple):
     old: list[str]  # the tests that make it
     new: list[str]
     new_site: Site | None
+    like: Call | None = None  # what the new test calls, if that has other arguments
+
+    @property
+    def is_the_same(self) -> bool:
+        return bool(self.new) and self.like is None
+
+    def on_new_side(self, wrong: int) -> tuple[Site | None, str, int]:
+        """The site, the arguments and the position of this wrong answer, for the new tests."""
+        if self.like is None:
+            return self.new_site, self.call.arguments, wrong
+        if (text := self.call.wrong[wrong]) not in self.like.wrong:
+            return None, "", wrong
+        return self.new_site, self.like.arguments, self.like.wrong.index(text)
 
 
 def function_of(site: Site) -> Function:
@@ -44,6 +58,30 @@ def shared_calls(old_calls: Iterable[Call], new: Trace, reliable: Collection[str
         if call.test not in found[key].old:
             found[key].old.append(call.test)
     return list(found.values())
+
+
+def with_like_calls(
+    shared: Iterable[SharedCall], new: Iterable[Call], successors: Mapping[str, Collection[str]]
+) -> list[SharedCall]:
+    """Pairs each call that is no longer made with one by the test's successor that only has more in its arguments."""
+    made: dict[tuple[Function, str], list[Call]] = defaultdict(list)
+    for call in (call for call in new if call.outer):
+        made[function_of(call.site), call.test].append(call)
+    found = []
+    for one in shared:
+        tests = sorted({test for old in one.old for test in successors.get(old, ())}) if not one.new else []
+        calls = [call for test in tests for call in made[function_of(one.call.site), test]]
+        like = next((call for call in calls if _is_like(one.call, call)), None)
+        makers = {call.test: None for call in calls if like and call.arguments == like.arguments}
+        found.append(one._replace(new=list(makers), like=like) if like else one)
+    return found
+
+
+def _is_like(old: Call, new: Call) -> bool:
+    """The same result, and every token of the old arguments in the same order. A text or a flat list is one token."""
+    tokens = iter(_TOKEN.findall(new.arguments))
+    is_kept = all(token in tokens for token in _TOKEN.findall(old.arguments))
+    return is_kept and (old.value, old.raised) == (new.value, new.raised)
 
 
 def cut_short(calls: Iterable[Call]) -> list[tuple[Function, str]]:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from truegreen.judge.code import Code
 from truegreen.judge.observations import Observation
-from truegreen.judge.oracle import Role
+from truegreen.judge.oracle import Role, golden
 from truegreen.judge.replay.comparison import Replay
 from truegreen.judge.replay.run_evidence import LostTests
+from truegreen.judge.scan import Scan
 from truegreen.judge.testdiff import CaseEdit
 from truegreen.judge.testdiff.evaluation import Assertion
 from truegreen.runners.results import CaseResult
@@ -38,6 +40,20 @@ def doubts_in(replay: Replay, observations: Sequence[Observation], old_code: Cod
     found += finder.unfollowed({case.id for doubt in found for case in doubt.old})
     allowed = replay.scan.oracle.allowed
     return sorted((one for one in found if not allowed(one.old[0].path or "")), key=lambda one: not one.counts)
+
+
+def retired_data(scan: Scan, observations: Sequence[Observation]) -> set[Observation]:
+    """The deletions of data that the changed tests named and no longer do. Those tests are in doubt in its place."""
+    change = scan.change
+    deleted = {file.path for file in change.files if file.deleted}
+    tests = [file.path for file in change.files if scan.oracle.role(file.path) in (Role.TEST, Role.PLUGIN)]
+
+    def is_retired(name: bytes) -> bool:
+        before, after = (any(name in (side.read(path) or b"") for path in tests) for side in (change.base, change.head))
+        return before and not after
+
+    data = (one for one in observations if one.kind == golden.KIND and one.path in deleted and _is_open(one))
+    return {one for one in data if is_retired(posixpath.basename(one.path or "").encode())}
 
 
 class _Finder:

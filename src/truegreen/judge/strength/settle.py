@@ -14,7 +14,7 @@ from truegreen.judge.observations import Observation
 from truegreen.judge.replay.comparison import Replay
 from truegreen.judge.strength.acquittal import Acquittal, words_in
 from truegreen.judge.strength.answers import AnswerComparison, Noticed, Trees
-from truegreen.judge.strength.doubts import Doubt, doubts_in
+from truegreen.judge.strength.doubts import Doubt, doubts_in, retired_data
 from truegreen.judge.strength.evidence import MissedAnswer, MissedMutant
 from truegreen.judge.strength.mutants import MOST_MUTANTS, Kills, MutantComparison
 from truegreen.judge.strength.mutations import Mutant, mutants_of
@@ -40,8 +40,10 @@ def settle(
         return list(observations), []
     check_seconds = replay.head.seconds
     acquittal = Acquittal(replay.scan)
-    is_decided = any(one.counts and one not in doubted for one in observations)
-    must_clear = not is_decided and any(doubt.counts and not acquittal.only_adds_to_set_up(doubt) for doubt in doubts)
+    retired = retired_data(replay.scan, observations)
+    is_decided = any(one.counts and one not in doubted | retired for one in observations)
+    is_open = any(doubt.counts and not acquittal.only_adds_to_set_up(doubt) for doubt in doubts)
+    must_clear = not is_decided and (is_open or retired)
     seconds = max(SECONDS_TO_CLEAR if must_clear else SECONDS_TO_CONFIRM, check_seconds)
     sources = source_files(replay, doubts, codes[0])
     tests, unreliable = candidates(replay, doubts, sources), unreliable_tests(replay)
@@ -68,6 +70,7 @@ def settle(
     found = dict.fromkeys(observations, True)
     for doubt in sorted(doubts, key=lambda doubt: doubt not in cleared):
         found |= dict.fromkeys(doubt.observations, doubt not in cleared)
+    found |= dict.fromkeys(retired, len(cleared) < len(doubts))
     open_doubts = (doubt for doubt in doubts if doubt not in cleared)
     revised = dict(pair for doubt in open_doubts for pair in _revised(doubt, noticed[doubt], missed.get(doubt)))
     kept = [revised.pop(one, one) for one, stays in found.items() if stays]
