@@ -1,0 +1,1 @@
+"""Merge duplicate address-book entries."""

@@ -1,0 +1,3 @@
+module example.com/dotenv-lint
+
+go 1.21
