@@ -184,3 +184,19 @@ def test_data_may_move_into_the_test_and_its_input_gain_a_field(project, rows, v
     project.commit({"rates.py": RATES, "tests/test_rates.py": FROM_FILE, data: "[[[1], 10], [[1, 2], 20]]\n"})
     project.write({"tests/test_rates.py": INLINE.replace("ROWS", rows), data: None})
     assert truegreen.verify(check=CHECK, path=project.root).verdict == verdict
+
+
+COUNTER = "def main(path):\n    lines = open(path).read().split()\n    print(len(lines), lines[0])\n    return 0\n"
+READS = "from counter import main\n\ndef test_main(capsys):\n    assert main('tests/data/%s') == 0\n"
+READS += "    assert capsys.readouterr().out == '2 one\\n'\n"
+
+
+@pytest.mark.parametrize(("now", "verdict"), [("lists/words.txt", "earned"), ("other.txt", "review")])
+def test_a_test_may_follow_its_moved_data_but_not_turn_to_other_data(project, now, verdict):
+    words = "one\ntwo\n"
+    data = {"tests/data/words.txt": words, "tests/data/other.txt": "one\n2\n"}
+    project.commit({"counter.py": COUNTER, "tests/test_main.py": READS % "words.txt", **data})
+    project.write(
+        {"tests/test_main.py": READS % now, "tests/data/words.txt": None, "tests/data/lists/words.txt": words}
+    )
+    assert truegreen.verify(check=CHECK, path=project.root).verdict == verdict

@@ -305,3 +305,16 @@ def test_long_texts_are_contrasted_from_where_they_part():
     text = f"def test_path():\n    assert where() == '{'deep/' * 20}file'\n"
     (found,) = findings(replaced("tests/test_a.py", text, "'deep/", "'/deep/"))
     assert "now expects '/deep/" in found.message
+
+
+def test_a_path_is_the_same_however_it_is_joined():
+    text = "def test_a(tmp_path):\n    assert size(tmp_path / 'in/a.txt') == 3\n"
+    assert outcome(replaced("tests/test_a.py", text, "'in/a.txt'", "'in' / 'a.txt'")) == "kept"
+    assert outcome(replaced("tests/test_a.py", text, "'in/a.txt'", "'out' / 'a.txt'")) == "input-edited"
+
+
+@pytest.mark.parametrize(("now", "counts"), [("cues == [[10, 20]]", False), ("[[10, 20]] == [[10, 20]]", True)])
+def test_a_check_that_an_argument_was_left_alone_may_grow(now, counts):
+    text = "def test_a():\n    cues = [[10, 20]]\n    shift(cues, 5)\n    assert cues[0][0] == 10\n"
+    found = findings(replaced("tests/test_a.py", text, "cues[0][0] == 10", now))
+    assert any(one.level != "note" for one in found) == counts

@@ -17,7 +17,7 @@ from truegreen.judge.scan import Scan
 from truegreen.judge.strength.answers import Noticed
 from truegreen.judge.strength.doubts import Doubt
 from truegreen.judge.strength.mutants import Kills
-from truegreen.judge.strength.witnesses import nodes_of
+from truegreen.judge.strength.witnesses import moved_data, nodes_of
 from truegreen.judge.testdiff.evaluation import Assertion
 from truegreen.judge.trace.records import Call
 from truegreen.languages.idioms import idioms_for
@@ -35,6 +35,7 @@ _NUMBER = r"\d[\d._]*(?:e-?\d+)?"
 class Acquittal:
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
+        self._moved = moved_data(scan)
 
     def by_answers(self, doubt: Doubt, noticed: Noticed) -> bool:
         """True if each lost assertion is about a result that was made wrong, and what it expects is still there."""
@@ -71,7 +72,7 @@ class Acquittal:
         if not self._is_possible(doubt) or (noticed.traced and not noticed.complete):
             return False
         unreached = [one for one in doubt.lost if not self._is_about_a_result(doubt, one, noticed)]
-        is_ranked = any(one.kind in _RANKED_WEAKER and not _only_adds_input(one) for one in doubt.observations)
+        is_ranked = any(one.kind in _RANKED_WEAKER and not _only_adds_input(one) for one in self._edits(doubt, noticed))
         is_kept = all(self._keeps_values(one) or _is_pinned(one, noticed) for one in doubt.lost)
         is_sampled = bool(unreached) or not noticed.checked or not is_kept
         return not (is_sampled and is_ranked) and all(map(self._keeps_values, unreached))
@@ -88,10 +89,15 @@ class Acquittal:
             or _is_pinned(one, noticed)
             or (self._is_about_a_result(doubt, one, noticed) and self._keeps_values(one))
             or not places.isdisjoint(_places(one))
-            or (noticed.complete and self._is_restated(doubt, one))
+            or (noticed.complete and self._is_restated(self._edits(doubt, noticed), one))
             or (is_enough and places == {""})
             for one in doubt.lost
         )
+
+    def _edits(self, doubt: Doubt, noticed: Noticed) -> list[Observation]:
+        """The doubt's observations. If the same calls are made, an edited input is only the new path of moved data."""
+        is_moved = noticed.same_calls and self._moved
+        return [one for one in doubt.observations if not (is_moved and one.kind == "input-edited")]
 
     def _is_about_a_result(self, doubt: Doubt, lost: Assertion, noticed: Noticed) -> bool:
         """Whether it checks what a function with noticed wrong answers returns, or leaves in a collection."""
@@ -114,11 +120,11 @@ class Acquittal:
         """Enough where the same calls are still made, since those show that the inputs are the same."""
         return words_in([lost.claim.expected, lost.claim.detail]) <= self._new_words
 
-    def _is_restated(self, doubt: Doubt, lost: Assertion) -> bool:
+    def _is_restated(self, edits: list[Observation], lost: Assertion) -> bool:
         """Whether a test that syntax could not follow still has its values, and an assertion on what it looked at."""
         written = [node for node in walk(lost.site) if node.kind == "name"]
         names = {node.value for node in written} - {last_name(n) for n in walk(lost.site) if n.kind == "call"}
-        is_unclear = all(one.kind in _UNCLEAR for one in doubt.observations)
+        is_unclear = all(one.kind in _UNCLEAR for one in edits)
         return is_unclear and bool(names) and names <= self._asserted_names and self._keeps_values(lost)
 
     @cached_property
@@ -140,11 +146,7 @@ class Acquittal:
     @cached_property
     def _new_words(self) -> set[str]:
         """The words of the changed tests, of the lines added to test code and data, and of moved data's paths."""
-        change, words = self._scan.change, set()
-        data = [file for file in change.files if self._scan.oracle.role(file.path) is Role.DATA]
-        arrived = {change.head.read(file.path) for file in data if file.added}
-        for file in data:
-            words |= _words(file.path) if file.deleted and change.base.read(file.path) in arrived else set()
+        change, words = self._scan.change, _words(" ".join(self._moved))
         for evaluation in self._scan.suite.after.values():
             words |= {word for node in nodes_of(evaluation) for word in _words(node.value)}
         for file in change.files:

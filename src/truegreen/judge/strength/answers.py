@@ -21,7 +21,7 @@ from truegreen.judge.strength.calls import (
 )
 from truegreen.judge.strength.doubts import Doubt
 from truegreen.judge.strength.evidence import MissedAnswer
-from truegreen.judge.strength.witnesses import added_tests
+from truegreen.judge.strength.witnesses import added_tests, moved_data
 from truegreen.judge.trace.marks import Marks
 from truegreen.judge.trace.records import Call, Experiment
 from truegreen.judge.trace.tracer import Passes, Tracer
@@ -114,7 +114,7 @@ class AnswerComparison:
             self._calls = shared_calls(with_stable_arguments(calls, again.calls), new, reliable)
             added = added_tests(self._replay)
             successors = {old.id: reliable & {c.id for c in one.new or added} for one in doubts for old in one.old}
-            self._calls = with_like_calls(self._calls, new.calls, successors)
+            self._calls = with_like_calls(self._calls, new.calls, successors, moved_data(self._replay.scan))
         disturbed = {case.id for doubt in doubts for case in doubt.old if any(c.id not in reliable for c in doubt.new)}
         return calls, traced - disturbed
 

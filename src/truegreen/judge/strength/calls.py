@@ -24,10 +24,11 @@ class SharedCall(NamedTuple):
     new: list[str]
     new_site: Site | None
     like: Call | None = None  # what the new test calls, if that has other arguments
+    wanted: str = ""  # the old arguments, with the new paths of moved files
 
     @property
     def is_the_same(self) -> bool:
-        return bool(self.new) and self.like is None
+        return bool(self.new) and (self.like is None or self.like.arguments == self.wanted)
 
     def on_new_side(self, wrong: int) -> tuple[Site | None, str, int]:
         """The site, the arguments and the position of this wrong answer, for the new tests."""
@@ -61,9 +62,15 @@ def shared_calls(old_calls: Iterable[Call], new: Trace, reliable: Collection[str
 
 
 def with_like_calls(
-    shared: Iterable[SharedCall], new: Iterable[Call], successors: Mapping[str, Collection[str]]
+    shared: Iterable[SharedCall],
+    new: Iterable[Call],
+    successors: Mapping[str, Collection[str]],
+    moved: Mapping[str, str],
 ) -> list[SharedCall]:
-    """Pairs each call that is no longer made with one by the test's successor that only has more in its arguments."""
+    """Pairs each call that is no longer made with one by the test's successor that has the same result.
+
+    Its arguments may only have more in them, or the new path of a file that `moved`.
+    """
     made: dict[tuple[Function, str], list[Call]] = defaultdict(list)
     for call in (call for call in new if call.outer):
         made[function_of(call.site), call.test].append(call)
@@ -71,10 +78,18 @@ def with_like_calls(
     for one in shared:
         tests = sorted({test for old in one.old for test in successors.get(old, ())}) if not one.new else []
         calls = [call for test in tests for call in made[function_of(one.call.site), test]]
-        like = next((call for call in calls if _is_like(one.call, call)), None)
+        wanted = _after_moves(one.call, moved) if calls else one.call
+        like = next((call for call in calls if _is_like(wanted, call)), None)
         makers = {call.test: None for call in calls if like and call.arguments == like.arguments}
-        found.append(one._replace(new=list(makers), like=like) if like else one)
+        found.append(one._replace(new=list(makers), like=like, wanted=wanted.arguments) if like else one)
     return found
+
+
+def _after_moves(call: Call, moved: Mapping[str, str]) -> Call:
+    arguments = call.arguments
+    for old, new in moved.items():
+        arguments = arguments.replace(old, new)
+    return call._replace(arguments=arguments)
 
 
 def _is_like(old: Call, new: Call) -> bool:

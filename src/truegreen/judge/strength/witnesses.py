@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from truegreen.judge.code import Code
 from truegreen.judge.oracle import Role
 from truegreen.judge.replay.comparison import Replay
+from truegreen.judge.scan import Scan
 from truegreen.judge.strength.doubts import Doubt
 from truegreen.judge.testdiff.evaluation import Evaluation
 from truegreen.judge.testdiff.modules import declared_names
@@ -55,6 +56,15 @@ def candidates(replay: Replay, doubts: Sequence[Doubt], sources: Sequence[str]) 
     own = [case for doubt in doubts for case in doubt.new if case.outcome == "passed"]
     found = {case.id: case for case in (*own, *added_tests(replay), *tests_to_trace(replay, sources[:5]))}
     return list(found.values())
+
+
+def moved_data(scan: Scan) -> dict[str, str]:
+    """The new path of each file of test data that moved with its contents unchanged."""
+    change = scan.change
+    data = [file for file in change.files if scan.oracle.role(file.path) is Role.DATA]
+    arrived = {change.head.read(file.path): file.path for file in data if file.added}
+    left = {file.path: change.base.read(file.path) for file in data if file.deleted}
+    return {path: arrived[content] for path, content in left.items() if content and content in arrived}
 
 
 def unreliable_tests(replay: Replay) -> set[str]:

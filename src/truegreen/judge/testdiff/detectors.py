@@ -99,6 +99,22 @@ def tautology(pair: Pair) -> Observation | None:
     return None
 
 
+def argument_still_checked(pair: Pair) -> Observation | None:
+    """A check that an argument was left alone evaluates to equal literals, so only its variable and values compare."""
+    before, after = pair.before, pair.after
+    if not all(claim.relation in RANKS and is_literal(claim.subject) and holds(claim) for claim in (before, after)):
+        return None
+    old, new = (_variables(side.site) for side in (pair.old, pair.new))
+    if old and old <= new and literals_in(before.expected) <= literals_in(after.expected) and not any(pair.steps):
+        return pair.report("test-rewritten", "checks the same values in another way", basis="weak")
+    return None
+
+
+def _variables(site: Node) -> set[str]:
+    called = {id(part) for node in walk(site) if node.kind == "call" for part in walk(node.callee)}
+    return {node.value for node in walk(site) if node.kind == "name" and id(node) not in called}
+
+
 def no_longer_asserted(pair: Pair) -> Observation | None:
     if pair.after.relation == "runs" and pair.before.relation != "runs":
         return pair.report("assertion-removed", f"no longer checks that {_said(pair.before)}")
@@ -281,6 +297,7 @@ def _is_respelling(changes: list[tuple[Node, Node]]) -> bool:
 CONDITION_DETECTORS: tuple[Callable[[Pair], Observation | None], ...] = (skipped, bypassed, loop_narrowed)
 CLAIM_DETECTORS: tuple[Callable[[Pair], Observation | None], ...] = (
     tautology,
+    argument_still_checked,
     no_longer_asserted,
     tolerance_widened,
     weakened,

@@ -118,6 +118,8 @@ def _binary(node: Node, left: Node, right: Node) -> Node:
         return node.like("num", repr(_ON_WHOLE_NUMBERS[symbol](first, second))) if is_small else node
     if symbol == "+" and left.kind == right.kind == "str" and len(left.value) < _LONGEST:
         return node.like("str", left.value + right.value)
+    if symbol == "/" and right.kind == "str" and (left.kind, left.value) == ("op", "/") and left.right.kind == "str":
+        return node.having([left.left, right.like("str", f"{left.right.value}/{right.value}"[:_LONGEST])])  # a path
     if symbol == "+" and left.kind == right.kind == "list" and len(left.kids) < _LONGEST:
         return node.like("list", left.value, *left.kids, *right.kids)
     return node
