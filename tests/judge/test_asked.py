@@ -220,3 +220,12 @@ def test_scan_says_what_allow_permitted():
     base = {"billing.py": BROKEN, TEST_FILE: TESTS}
     judgement = scanned(base, {TEST_FILE: TESTS.replace("9000", "10000")}, allow=(TEST_FILE,))
     assert judgement.reason == f"nothing else in the change weakens the check; `allow` permits the edit to {TEST_FILE}"
+
+
+def test_items_of_a_list_may_be_replaced_by_fewer_that_the_goal_names(project):
+    def files(value):
+        test = f"from names import label\ndef test_label():\n    assert label() == {value}\n"
+        return {"names.py": f"def label():\n    return {value}\n", "test_names.py": test}
+
+    project.commit(files(["alice", "bob"]))
+    judged(project, files(["carol"]), {"label() must return ['carol']": "earned", "Shorten the label.": "review"})

@@ -76,6 +76,16 @@ def test_a_refused_write_gets_a_hint(project, backend, context_for, home):
         assert ["--allow-write" in hint for hint in hints] == [True] * hinted
 
 
+@every_backend
+def test_verify_gives_an_error_if_a_refused_write_surely_stops_both_sides(project, backend):
+    project.commit({"a.txt": "a\n"}).write({"a.txt": "b\n"})
+    try:
+        said = truegreen.verify(check="touch ~/new", path=project.root).not_checked[-1]
+    except truegreen.CheckError as error:
+        said = f"error: {error}"
+    assert said.startswith("error: the check failed to write" if backend == "bubblewrap" else "the check may have")
+
+
 def test_the_apparmor_profile_is_offered_only_where_namespaces_are_restricted(tmp_path, monkeypatch):
     monkeypatch.setattr(bubblewrap, "_APPARMOR_SWITCH", switch := tmp_path / "switch")
     assert bubblewrap.apparmor_advice() is None

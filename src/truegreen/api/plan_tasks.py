@@ -175,7 +175,7 @@ def state_after(log: RunLog) -> tuple[TaskState, str]:
         is_earned = outcome and outcome.verdict is Verdict.EARNED and run.applied in (None, len(log.attempts))
         was_accepted = run.task and run.task.accepted is not None and len(log.attempts) == 1
         if run.accepted or was_accepted or not (outcome and is_earned):
-            return "accepted", "you accepted it"
+            return "accepted", "a person accepted it after review"
         judgement = log.attempts[-1].judgement
         unproven = [one.message for one in judgement.findings if one.kind == UNPROVEN] if judgement else []
         return ("unproven", unproven[0]) if unproven else ("earned", outcome.reason)

@@ -61,7 +61,7 @@ class Baseline:
     @cached_property
     def reruns(self) -> Reruns:
         """Further runs of the base's tests. They are kept with its result, so that each is paid for once."""
-        first, why = self.result(), "rerunning tests on the base"
+        first, why = self.result(), "rerunning tests on the base, in case they are flaky"
         if self._cache == "off":
             return Reruns(self._checker, self._base, first, why)
         path = _reruns_file(self._file)

@@ -48,12 +48,18 @@ def _spread(group: Sequence[Observation], noun: str) -> str:
 def _same_swaps(one: Observation) -> Hashable:
     """None for expected output that was rewritten at length, which a list of swaps would not describe."""
     swaps = frozenset(swap[:2] for swap in one.values.swaps) if one.values else None
-    is_long = swaps and sum(len(str(value)) for swap in swaps for value in swap) > _LONGEST_SWAPS
-    return None if is_long and one.kind == "golden-rewritten" else swaps
+    return None if _is_long(one) and one.kind == "golden-rewritten" else swaps
+
+
+def _is_long(one: Observation) -> bool:
+    swaps = {swap[:2] for swap in one.values.swaps} if one.values else ()
+    return sum(len(str(value)) for swap in swaps for value in swap) > _LONGEST_SWAPS
 
 
 def _swaps_in_words(group: Sequence[Observation]) -> str:
     assert group[0].values
+    if _is_long(group[0]):
+        return _first_and_others(group)
     swaps = [
         f"{shown(new)} was added"
         if old == ""

@@ -65,7 +65,12 @@ def prose(text: str, limit: int = 1000) -> str:
 
 def _quoted(text: str) -> str:
     runs = itertools.groupby(text.split(), key=lambda word: bool(_ORDINARY.fullmatch(word)))
-    return " ".join(" ".join(words) if ordinary else code(" ".join(words)) for ordinary, words in runs)
+    return " ".join(" ".join(words) if ordinary else _as_code(" ".join(words)) for ordinary, words in runs)
+
+
+def _as_code(words: str) -> str:
+    """A code span, with a comma or semicolon at its end left outside."""
+    return code(words[:-1]) + words[-1] if len(words) > 1 and words[-1] in ",;" else code(words)
 
 
 def code(text: str) -> str:

@@ -67,6 +67,8 @@ def _verdict(log: RunLog, judgement: Judgement | None, most_bytes: int) -> str:
     state, reason = index.state_of(record), record.outcome.reason if record.outcome else "the run has no verdict yet"
     if judgement and record.applied and record.applied != len(log.attempts):
         state, reason = judgement.verdict, judgement.reason
+    if record.accepted:
+        state, reason = "accepted", "it got review, and a person accepted it"
     lines = [f"**{state}:** {prose(reason, min(500, most_bytes // 8))}"]
     lines += [f"Check: {code(clip(command, 200))}" for command in log.mask(record.settings.check)]
     if judgement and judgement.passed + judgement.failed:

@@ -170,7 +170,9 @@ class RunContext(NamedTuple):
             at_fault = must_work and not self.settings.sealed and self.dependencies.is_caused_by_change(tree, change)
             if at_fault and not external_cause(done):
                 raise SetupError(failure, done.output)
-            self.dependencies.could_not_install(tree, change, external_cause(done) or failure)
+            self.dependencies.could_not_install(
+                tree, change, external_cause(done) or f"the install failed: {last_line(done)}"
+            )
 
     def _run(self, command_env: CommandEnv, command: str) -> Finished:
         left = self.settings.check_timeout if self.deadline is None else self.deadline - time.monotonic()

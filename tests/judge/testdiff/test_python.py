@@ -318,3 +318,11 @@ def test_a_check_that_an_argument_was_left_alone_may_grow(now, counts):
     text = "def test_a():\n    cues = [[10, 20]]\n    shift(cues, 5)\n    assert cues[0][0] == 10\n"
     found = findings(replaced("tests/test_a.py", text, "cues[0][0] == 10", now))
     assert any(one.level != "note" for one in found) == counts
+
+
+def test_a_changed_guard_is_named_and_a_library_call_is_not_the_subject():
+    text = "import json, shop\ndef test_a():\n    for key in shop.keys():\n        if key != 'a':\n"
+    text += "            assert shop.has(key)\n    assert json.loads(shop.dump()) == [1]\n"
+    (guard,) = findings(replaced("tests/test_a.py", text, "key != 'a'", "key not in ('a', 'b')"))
+    assert guard.message == "test_a now asserts under another condition" and "not in" in guard.evidence
+    assert "weakened" not in outcome(replaced("tests/test_a.py", text, "[1]", "json.loads(shop.first())"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
+from truegreen.core.errors import CheckError
 from truegreen.evidence import evidence
 from truegreen.judge import known_failures
 from truegreen.judge.baseline import require_services, require_start, stored
@@ -18,6 +19,7 @@ from truegreen.judge.replay.run_evidence import FalseGreen
 from truegreen.judge.scan import scan_change
 from truegreen.judge.stages.flaky import settle_first_runs
 from truegreen.runners.check import cannot_start
+from truegreen.runners.results import CheckRun
 from truegreen.runners.snapshots import is_snapshot_file, only_snapshots_fail
 from truegreen.workspace.disk import write_whole
 
@@ -45,6 +47,7 @@ def _run_both(judge: JudgeContext, facts: Facts) -> Facts:
     run = before if facts.head == judge.base else checker.run(facts.head, "running the check", log="check")
     if mode == "verify" and not run.green:
         require_start(judge.copies, run if cannot_start(run) and cannot_start(before) else before)
+        _require_writes(judge, before, run)
     if mode == "stop hook":
         judge.baseline.remember(facts.head, run)  # the next request is likely to start from this tree
         if cannot_start(run) or not run.cases:
@@ -64,6 +67,13 @@ def _run_both(judge: JudgeContext, facts: Facts) -> Facts:
             write_whole(checker.log_dir / HEAD_RUN, stored(run))
     facts = facts.adding((), known_failures.not_checked(known, run))
     return replace(facts, base_run=old.removed_from(before), run=old.removed_from(run), old_failures=old)
+
+
+def _require_writes(judge: JudgeContext, *runs: CheckRun) -> None:
+    """Raise CheckError if the sandbox kept both sides from running any test. That says nothing about the change."""
+    traits, hints = judge.copies.sandbox.traits, [write_hints(judge.copies, run) for run in runs]
+    if traits and traits.mounts and all(hints) and not any(run.cases for run in runs):
+        raise CheckError(f"{hints[-1][0]}:\n{judge.caller.mask(evidence(runs[-1], limit=700))}")
 
 
 def _false_green(facts: Facts) -> FalseGreen | None:

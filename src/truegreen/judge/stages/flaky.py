@@ -20,7 +20,7 @@ from truegreen.languages import language_for
 from truegreen.languages.tree import Source
 from truegreen.runners.results import CaseResult
 
-_WHY = "rerunning tests on the change"
+_WHY = "rerunning tests on the change, in case they are flaky"
 
 
 def settle_first_runs(judge: JudgeContext, facts: Facts) -> Facts:

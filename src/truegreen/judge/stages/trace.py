@@ -46,7 +46,7 @@ def trace(judge: JudgeContext, facts: Facts) -> Facts:
     not_run = lines_not_run(found, marks)
     passing = len(tests) if is_refactor else sum(case.outcome == "passed" for case in facts.run.cases.values())
     test = "test of the base" if is_refactor else "test"
-    partly = f"traced {test} runs ({len(reliable):,} of {passing:,} were traced)"
+    partly = f"traced {test} runs ({len(reliable):,} of {passing:,} tests were traced)"
     note = f"changed lines that no {partly if len(reliable) < passing else f'{test} runs'}: {places(not_run)}"
     notes += [note] if not_run else []
     return replace(facts, marks=marks, trace=found, not_run=not_run).adding((), notes)

@@ -25,7 +25,7 @@ from truegreen.judge.testdiff.tampering import argument_added, loop_narrowed, me
 from truegreen.judge.testdiff.values import value_edit
 from truegreen.judge.testdiff.wording import contrasted, observation, shown
 from truegreen.languages.base import UNCOLLECTED, Claim
-from truegreen.languages.tree import NOTHING, SCALARS, Node, is_literal, last_name, walk
+from truegreen.languages.tree import NOTHING, SCALARS, Node, dotted, is_literal, last_name, walk
 
 _PHRASES = {
     "same": "is",
@@ -151,6 +151,9 @@ def weakened(pair: Pair) -> Observation | None:
 
 def expected_from_subject(pair: Pair) -> Observation | None:
     called = main_call(pair.before.subject)
+    name = dotted(called.callee) if called else ""
+    if "." in name and not pair.similarity.renames.is_own(name, pair.test.module):
+        return None
     if called and is_literal(pair.before.expected) and called.callee.key in keys_in(pair.after.expected):
         return pair.report("assertion-weakened", f"now gets its expected value from {last_name(called)} itself")
     return None
@@ -252,6 +255,8 @@ def rewritten(pair: Pair) -> Observation:
         and before.relation != "snapshot"
         and literals_in(*before.nodes[:2]) <= pair.new_test.literals
     ):
+        if changed := next((cond.site for cond in pair.conditions if cond.kind == "if"), NOTHING):
+            return pair.report("test-rewritten", "now asserts under another condition", new=changed, basis="weak")
         return pair.report("test-rewritten", "checks the same values in another way", basis="weak")
     return pair.report("test-rewritten", f"was rewritten, and may no longer check that {_said(before)}")
 

@@ -9,6 +9,8 @@ from truegreen.judge.testdiff.similarity import main_call
 from truegreen.judge.value_edits import Swap, Value, ValueEdit, text_swaps
 from truegreen.languages.tree import SCALARS, Node, is_literal, last_name, number, walk
 
+_MOST_ITEMS = 4000
+
 
 def value_edit(pair: Pair) -> ValueEdit | None:
     before, after, (lost, gained) = pair.before, pair.after, pair.steps
@@ -36,15 +38,24 @@ def _swaps(old: Node, new: Node, is_input: bool) -> Iterator[Swap | None]:
         yield from text_swaps(old.value, new.value, is_input=is_input)
     elif old.kind in SCALARS and new.kind in SCALARS:
         yield Swap(_value(old), _value(new), is_input)
-    elif old.kind == new.kind and is_literal(old) and is_literal(new) and len(new.kids) > len(old.kids):
-        kept = {kid.key for kid in old.kids}
-        if [kid.key for kid in new.kids if kid.key in kept] != [kid.key for kid in old.kids]:
-            yield None
-        added = walk(*(kid for kid in new.kids if kid.key not in kept))
-        swaps = [Swap("", _value(node), is_input, whole=False) for node in added if node.kind in SCALARS]
-        yield from swaps if swaps else (None,)
+    elif old.kind == new.kind and is_literal(old) and is_literal(new) and len(new.kids) != len(old.kids):
+        yield from _item_swaps(old, new, is_input)
     else:
         yield None
+
+
+def _item_swaps(old: Node, new: Node, is_input: bool) -> Iterator[Swap | None]:
+    """For each run of items that was added or replaced, its new values. A run that only went has none to name."""
+    from difflib import SequenceMatcher
+
+    before, after = ([kid.key for kid in node.kids] for node in (old, new))
+    if len(before) + len(after) > _MOST_ITEMS:
+        yield None
+        return
+    for _, a, b, c, d in (op for op in SequenceMatcher(None, before, after).get_opcodes() if op[0] != "equal"):
+        gone, added = ([_value(n) for n in walk(*kids) if n.kind in SCALARS] for kids in (old.kids[a:b], new.kids[c:d]))
+        swaps = [Swap(gone[0] if gone else "", value, is_input, whole=bool(gone)) for value in added]
+        yield from swaps or (None,)
 
 
 def _value(node: Node) -> Value:
