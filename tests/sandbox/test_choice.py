@@ -80,10 +80,10 @@ def test_a_refused_write_gets_a_hint(project, backend, context_for, home):
 def test_verify_gives_an_error_if_a_refused_write_surely_stops_both_sides(project, backend):
     project.commit({"a.txt": "a\n"}).write({"a.txt": "b\n"})
     try:
-        said = truegreen.verify(check="touch ~/new", path=project.root).not_checked[-1]
+        said = truegreen.verify(check="touch ~/new", path=project.root).verdict
     except truegreen.CheckError as error:
-        said = f"error: {error}"
-    assert said.startswith("error: the check failed to write" if backend == "bubblewrap" else "the check may have")
+        said = str(error)
+    assert said.startswith("the check failed to write" if backend.mounts else "red")
 
 
 def test_the_apparmor_profile_is_offered_only_where_namespaces_are_restricted(tmp_path, monkeypatch):
