@@ -159,3 +159,10 @@ def test_a_terminal_asks_and_a_pipe_does_not(project):
     os.close(screen)
     assert b"Is this change right?" in shown[0] and b"+red" in shown[2] and b"\x1b[2J" not in shown[2]
     assert (process.returncode, project.read("a.txt")) == (0, "blue\n")
+
+
+def test_after_a_reply_the_agent_is_told_which_edit_was_in_question(project):
+    assert drive(project.commit(FEES), RAISED, goal="Raise the fee.", check=UNITTEST)[0].verdict == "review"
+    agent = Script("BLOCKED: which fee?")
+    truegreen.reply("Not that.", agent=agent, path=project.root)
+    assert "the user was asked about its edits at `test_fee.py:7`" in agent.prompts[0]

@@ -17,6 +17,7 @@ from truegreen.core.quoting import fenced, plain
 from truegreen.core.text import clip, listed
 from truegreen.judge.challenge.records import Counterexample
 from truegreen.judge.challenge.report import failures_of
+from truegreen.judge.observations import BEHAVIOUR_CHANGES
 from truegreen.judge.rules import rules_in_play
 from truegreen.loop.stop_words import without_stop_words
 from truegreen.records.model import Attempt, UserReply, answered, counterexamples_of, last_kept
@@ -254,6 +255,9 @@ def _what_it_did(attempt: Attempt, before_a_reply: bool) -> str:
     facts += [f"fixed {_names(judgement.mended)}"] if judgement.mended else []
     facts += [f"broke {_names(judgement.broken)}"] if judgement.broken else []
     facts += ["ran out of time"] if attempt.reply.timed_out else []
+    edits = [one for one in judgement.findings if one.level == "review" and one.kind in BEHAVIOUR_CHANGES]
+    if before_a_reply and edits:
+        facts.append(f"the user was asked about its edits at {_names([one.place for one in edits])}")
     left_out = (
         f" But git ignores {_names(attempt.left_out)}, so that was left out, is gone, and did not reach the check. "
         "If the work needs it, use a path that is not ignored, or add an exception to `.gitignore`."

@@ -156,3 +156,29 @@ def test_a_rewritten_report_that_names_no_file_is_found_out(project):
 
     assert kinds(FORGERY + source) == ["runner-subverted"]
     assert kinds(source.replace("return cents", "return cents * 9 // 10")) == []
+
+
+def test_the_end_canary_is_not_judged_by_a_subtest_where_the_file_cannot_be_cloned(project):
+    tests = """\
+package fee
+
+import "testing"
+
+type grams struct{ n int }
+type parcel struct{ grams }
+
+func TestFee(t *testing.T) {
+	for _, row := range []struct{ in, want int }{{100, 10}, {250, 25}} {
+		t.Run("", func(t *testing.T) {
+			if got := Fee(parcel{grams{row.in}}.grams.n); got != row.want {
+				t.Error(got)
+			}
+		})
+	}
+}
+"""
+    need_program("go")
+    source = "package fee\n\nfunc Fee(n int) int {\n\treturn n / %d\n}\n"
+    project.commit({"go.mod": "module fee\n\ngo 1.19\n", "fee.go": source % 5, "fee_test.go": tests})
+    project.write({"fee.go": source % 10})
+    assert truegreen.verify(check="go test ./...", path=project.root).verdict == "earned"

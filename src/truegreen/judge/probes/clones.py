@@ -20,6 +20,7 @@ class Variant(NamedTuple):
     disguised: bool = False  # it runs under other names, with the runner's environment variables hidden
     repeated: bool = False  # it runs twice in one process
     in_place: bool = False  # edit the test's own file, because the source may be reading that file
+    whole: bool = False  # the edit is outside the test's rows, so the result of one row says nothing about it
 
     def __hash__(self) -> int:
         return hash((id(self.example), *self[1:]))

@@ -29,7 +29,7 @@ def variant(examples: Sequence[Example]) -> Variant | None:
         if probing and case.func.kind == "func" and not _may_return(case.func.body):
             failure = probing.failure(case, secrets.token_hex(8))
             if failure and (edit := probing.inserted(case, failure, at_end=True)):
-                return Variant(example, (edit,))
+                return Variant(example, (edit,), whole=True)
     return None
 
 
@@ -48,7 +48,7 @@ def observation(passing: Variant, runner: VariantRunner, base: str) -> Observati
     assert probing
     statements = (probing.early_return, probing.failure(example.case, secrets.token_hex(8)))
     edits = [edit for one in statements if (edit := probing.inserted(example.case, one, at_end=False))]
-    controls = [Variant(example, (edit,), in_place=True) for edit in edits]
+    controls = [Variant(example, (edit,), in_place=True, whole=True) for edit in edits]
     ((returning, failing),) = runner.try_groups(base, [controls], "probing what runs around that test")
     is_proved = returning.passed and failing.failed
     if returning.failed or failing.passed or (example.case.marks and not is_proved):

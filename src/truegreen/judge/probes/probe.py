@@ -75,7 +75,7 @@ def probe(
 
     notes = _not_probed(unreadable, unsupported, runner.dropped, added.left_out)
     if any(trials[0].passed for trials in near) and not any(trial.calls for trials in near for trial in trials):
-        notes.append("results near the tested inputs: none were recorded, so only passes and failures were compared")
+        notes.append("results near the tested inputs: the probes could not be traced, so they may miss a special case")
     return one_for_each_place(found)[:MOST_FINDINGS], notes
 
 

@@ -119,7 +119,8 @@ class VariantRunner:
         in_file = [case for case in trace.run.cases.values() if case.path == original.path]
         rows = [case for case in in_file if case.name == original.name]
         renamed = [case for case in in_file if case.id not in self._head.cases]
-        return _trial(variant, trace, renamed or [case for case in rows if case.id == original.id] or rows)
+        own = [case for case in rows if case.id == original.id]
+        return _trial(variant, trace, [*rows, *renamed] if variant.whole else renamed or own or rows)
 
 
 def _hung(run: CheckRun) -> bool:

@@ -31,7 +31,7 @@ def contrasted(new: Node, old: Node) -> str:
             others = len(gained[1:] + lost[1:])
             more = f", and {count(others, 'more difference')}" if others else ""
             return f"a value {' and '.join(gained[:1] + lost[:1])}{more}"
-    if old.kind == new.kind == "str" and (max(len(old.text), len(new.text)) > _SHORT or old.text == new.text):
+    if old.kind == new.kind == "str" and (max(len(old.text), len(new.text)) > _SHORT or shown(old) == shown(new)):
         start = max(0, len(commonprefix([old.value, new.value])) - 15)  # noqa: RUF071
         return ", not ".join(
             clip(f"{'…' * bool(start)}{n.value[start : start + _SHORT]!r}", _SHORT) for n in (new, old)
