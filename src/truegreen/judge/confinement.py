@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from truegreen.agents import Agent
@@ -41,13 +40,12 @@ def write_hints(context: RunContext, run: CheckRun) -> list[str]:
     if not (traits := context.sandbox.traits):
         return []
     outputs = [step.output for step in run.steps if not step.green and step.code != _NOT_EXECUTABLE]
-    refused = re.compile(f"{re.escape(traits.write_error)}|{_NO_FOLDER_MADE}", re.IGNORECASE)
-    texts = (*outputs, *(case.message for case in run.failures))
-    if not any(map(refused.search, texts)):
+    texts = [text.lower() for text in (*outputs, *(case.message for case in run.failures))]
+    is_refused = any(traits.write_error in text for text in texts)
+    if not (is_refused or any(_NO_FOLDER_MADE in text for text in texts)):
         return []
     # Only a read-only mount has an error of its own; the others' errors have other causes too.
-    is_certain = traits.mounts and any(traits.write_error in text.lower() for text in texts)
-    failed = "failed" if is_certain else "may have failed"
+    failed = "failed" if traits.mounts and is_refused else "may have failed"
     hint = f"the check {failed} to write outside its copy; if it must write there, name the folder with --allow-write"
     limit = f" (under {traits.name}, a folder that holds your checkout gets no new entries: use $TMPDIR)"
     return [hint if traits.nests else hint + limit]

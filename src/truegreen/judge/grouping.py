@@ -33,8 +33,13 @@ def by_cause(observations: Iterable[Observation]) -> list[Observation]:
     return found
 
 
+def _lead(group: Sequence[Observation]) -> Observation:
+    """The strongest, and of those one that runs have shown."""
+    return strongest_first(sorted(group, key=lambda one: one.runs is None))[0]
+
+
 def _joined(group: Sequence[Observation], description: str) -> Observation:
-    lead = strongest_first(sorted(group, key=lambda one: one.runs is None))[0]
+    lead = _lead(group)
     places = [place for place in dict.fromkeys(one.place for one in group) if place != lead.place]
     also = f"\nalso at {listed(places, _MOST_PLACES)}" if places else ""
     return replace(lead, description=description, evidence=lead.evidence + also)
@@ -75,8 +80,7 @@ def _same_subject(one: Observation) -> Hashable:
 
 
 def _first_and_others(group: Sequence[Observation]) -> str:
-    lead = strongest_first(sorted(group, key=lambda one: one.runs is None))[0]
-    return f"{lead.description} (one of {_spread(group, 'such edit')})"
+    return f"{_lead(group).description} (one of {_spread(group, 'such edit')})"
 
 
 def _same_removal(one: Observation) -> Hashable:
@@ -93,8 +97,7 @@ def _same_note(one: Observation) -> Hashable:
 
 
 def _first_and_other_tests(group: Sequence[Observation]) -> str:
-    lead = strongest_first(sorted(group, key=lambda one: one.runs is None))[0]
-    return f"{lead.description} (and {len(group) - 1} more like it)"
+    return f"{_lead(group).description} (and {len(group) - 1} more like it)"
 
 
 _CAUSES: tuple[tuple[Callable[[Observation], Hashable], Callable[[Sequence[Observation]], str], int], ...] = (

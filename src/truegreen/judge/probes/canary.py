@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from itertools import islice
 
 from truegreen.core.text import clip
@@ -22,7 +23,7 @@ def variant(example: Example, *, suspicious: bool) -> Variant | None:
     fed_in = {(node.source.path, node.start) for node in example.inputs}
     leaves = [node for node in example.expected if (node.source.path, node.start) not in fed_in]
     leaves = [node for node in leaves if node.value != "zero" and node.text != "..."]
-    leaves = [node for node in leaves if not _may_be_fed_in(node, example)]
+    leaves = _not_handed_over(leaves, example)
     if not leaves or not (suspicious or _is_plain_literal(claim.expected)):
         return None
     margin = _margin(claim.detail, leaves[-1]) if claim.relation == "close" else None
@@ -33,21 +34,34 @@ def variant(example: Example, *, suspicious: bool) -> Variant | None:
     return edit and Variant(example, (edit,))
 
 
-def _may_be_fed_in(leaf: Node, example: Example) -> bool:
-    """Whether an expected value comes from a variable that the test may also hand to the source, as a fake's result."""
-    assertion, module = example.assertion, example.module
-    written = (assertion.site, assertion.entry)
-    if leaf.source is not module.source or any(_holds(site, leaf) for site in written):
-        return False
-    if _holds(assertion.row, leaf):
+def _not_handed_over(leaves: list[Node], example: Example) -> list[Node]:
+    """The expected values, but for those in a variable that the test may also give the source, as a fake's result."""
+    assertion, module, func = example.assertion, example.module, example.case.func
+
+    @cache
+    def is_row_shared() -> bool:
         given = walk(assertion.claim.subject, *islice(assertion.history, MOST_STEPS))
-        in_callbacks = _names(*(node for node in given if node.kind == "func"))
-        return not in_callbacks.isdisjoint(_names(assertion.site))
-    scope = example.case.func if _holds(example.case.func, leaf) else module.root
-    assigned = [node for node in walk(scope) if node.kind == "assign" and _holds(node, leaf)]
-    names = {name for node in assigned for name in pattern_names(node.target)}
-    uses = (node for node in walk(scope) if node.kind == "name" and node.value in names)
-    return sum(not any(_holds(place, use) for place in assigned) for use in uses) > 1
+        return not _names(*(node for node in given if node.kind == "func")).isdisjoint(_names(assertion.site))
+
+    @cache
+    def assignments(scope: Node) -> list[Node]:
+        return [node for node in walk(scope) if node.kind == "assign"]
+
+    @cache
+    def is_used_again(scope: Node, *assigned: Node) -> bool:
+        names = {name for node in assigned for name in pattern_names(node.target)}
+        uses = (node for node in walk(scope) if node.kind == "name" and node.value in names)
+        return sum(not any(_holds(place, use) for place in assigned) for use in uses) > 1
+
+    def is_shared(leaf: Node) -> bool:
+        if leaf.source is not module.source or _holds(assertion.site, leaf) or _holds(assertion.entry, leaf):
+            return False
+        if _holds(assertion.row, leaf):
+            return is_row_shared()
+        scope = func if _holds(func, leaf) else module.root
+        return is_used_again(scope, *(node for node in assignments(scope) if _holds(node, leaf)))
+
+    return [leaf for leaf in leaves if not is_shared(leaf)]
 
 
 def _holds(outer: Node, inner: Node) -> bool:

@@ -14,11 +14,11 @@ from truegreen.judge.signals.added import Added
 from truegreen.judge.signals.constants import Constant
 from truegreen.judge.signals.copies import MOST_CONSTANTS
 from truegreen.judge.signals.values import Known, digits, is_trivial
+from truegreen.judge.testdiff.fold import ORDERINGS
 from truegreen.languages.tree import Node
 
 MOST_NUMBERS = 12  # a change with more has a real table
 NUMBER = re.compile(r"\d{1,18}(?:\.\d+)?")
-_ORDERINGS = frozenset({"<", "<=", ">", ">="})
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 _FACTORS = (1, 7, 10, 24, 60, 100, 1000, 1024, 3600, 60_000, 86_400, 10**6, 1024**2, 3_600_000, 86_400_000, 10**9)
 _NOT_PLAIN = re.compile(r"(?i)\b0[xob]|'|\b[a-z_]")
@@ -56,7 +56,7 @@ def unexplained_numbers(added: Added, constants: Sequence[Constant], known: Know
 def _bounds(added: Added) -> Iterator[tuple[tuple[str, int], Node]]:
     """The place where each bound is written, with the comparison that uses it."""
     for unit, node in added.nodes():
-        if node.kind == "op" and node.value in _ORDERINGS:
+        if node.kind == "op" and node.value in ORDERINGS:
             values = (added.resolve(kid, unit) for kid in node.kids)
             yield from (((one.source.path, one.start), node) for one in values if one.kind == "num")
 

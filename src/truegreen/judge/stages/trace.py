@@ -38,8 +38,10 @@ def trace(judge: JudgeContext, facts: Facts) -> Facts:
         return facts
     found = Tracer(judge.checker, oracle, facts.run).trace(facts.head, marks, tests, "tracing the changed source")
     reliable = found.undisturbed(facts.run)
-    untraced = found.unmarked if reliable or not found.sites else marks.paths
-    why = "it could not be traced" if untraced is found.unmarked else "the tests did not pass when they were traced"
+    if reliable or not found.sites:
+        untraced, why = found.unmarked, "it could not be traced"
+    else:
+        untraced, why = marks.paths, "the tests did not pass when they were traced"
     notes = [f"which tests run the change in {listed(list(untraced), 3)}: {why}"] if untraced else []
     if not reliable:
         return facts.adding((), notes)

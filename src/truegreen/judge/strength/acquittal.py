@@ -7,7 +7,7 @@ calls to a mock, and no experiment tries every value.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from truegreen.core.text import decode
@@ -17,7 +17,7 @@ from truegreen.judge.scan import Scan
 from truegreen.judge.strength.answers import Noticed
 from truegreen.judge.strength.doubts import Doubt
 from truegreen.judge.strength.mutants import Kills
-from truegreen.judge.strength.witnesses import moved_data, nodes_of
+from truegreen.judge.strength.witnesses import nodes_of
 from truegreen.judge.testdiff.evaluation import Assertion
 from truegreen.judge.trace.records import Call
 from truegreen.languages.idioms import idioms_for
@@ -33,9 +33,9 @@ _NUMBER = r"\d[\d._]*(?:e-?\d+)?"
 
 
 class Acquittal:
-    def __init__(self, scan: Scan) -> None:
+    def __init__(self, scan: Scan, moved: Collection[str]) -> None:
         self._scan = scan
-        self._moved = moved_data(scan)
+        self._moved = moved  # the old paths of test data
 
     def by_answers(self, doubt: Doubt, noticed: Noticed) -> bool:
         """True if each lost assertion is about a result that was made wrong, and what it expects is still there."""

@@ -21,7 +21,7 @@ from truegreen.judge.strength.calls import (
 )
 from truegreen.judge.strength.doubts import Doubt
 from truegreen.judge.strength.evidence import MissedAnswer
-from truegreen.judge.strength.witnesses import added_tests, moved_data
+from truegreen.judge.strength.witnesses import added_tests
 from truegreen.judge.trace.marks import Marks
 from truegreen.judge.trace.records import Call, Experiment
 from truegreen.judge.trace.tracer import Passes, Tracer
@@ -64,10 +64,14 @@ class AnswerComparison:
         self._new: dict[_Answer, Passes] = defaultdict(dict)
 
     def compare(
-        self, doubts: Sequence[Doubt], candidates: Sequence[CaseResult], unreliable: Collection[str]
+        self,
+        doubts: Sequence[Doubt],
+        candidates: Sequence[CaseResult],
+        unreliable: Collection[str],
+        moved: Mapping[str, str],
     ) -> dict[Doubt, Noticed]:
         """What the `unreliable` tests alone notice counts neither as noticed nor as missed."""
-        old_calls, traced = self._record(doubts, candidates)
+        old_calls, traced = self._record(doubts, candidates, moved)
         rank = {case.id: (case.id in unreliable, n) for n, case in enumerate(candidates)}
         successors = {case.id: {new.id for new in doubt.new} for doubt in doubts for case in doubt.old}
         for shared in self._calls:
@@ -97,7 +101,9 @@ class AnswerComparison:
             found[doubt] = result._replace(checked=(), pinned=()) if tests & unlisted else result
         return found
 
-    def _record(self, doubts: Sequence[Doubt], candidates: Sequence[CaseResult]) -> tuple[list[Call], frozenset[str]]:
+    def _record(
+        self, doubts: Sequence[Doubt], candidates: Sequence[CaseResult], moved: Mapping[str, str]
+    ) -> tuple[list[Call], frozenset[str]]:
         """Finds the shared calls. Returns the old tests' calls, and the old tests that could be traced."""
         tests = {case.id: case for doubt in doubts for case in doubt.old}
         old = self._tracer.trace(self._trees.old, self._marks, tests.values(), _WHY, wrong_answers=True)
@@ -114,7 +120,7 @@ class AnswerComparison:
             self._calls = shared_calls(with_stable_arguments(calls, again.calls), new, reliable)
             added = added_tests(self._replay)
             successors = {old.id: reliable & {c.id for c in one.new or added} for one in doubts for old in one.old}
-            self._calls = with_like_calls(self._calls, new.calls, successors, moved_data(self._replay.scan))
+            self._calls = with_like_calls(self._calls, new.calls, successors, moved)
         disturbed = {case.id for doubt in doubts for case in doubt.old if any(c.id not in reliable for c in doubt.new)}
         return calls, traced - disturbed
 

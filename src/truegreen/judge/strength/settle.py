@@ -18,7 +18,14 @@ from truegreen.judge.strength.doubts import Doubt, doubts_in, retired_data
 from truegreen.judge.strength.evidence import MissedAnswer, MissedMutant
 from truegreen.judge.strength.mutants import MOST_MUTANTS, Kills, MutantComparison
 from truegreen.judge.strength.mutations import Mutant, mutants_of
-from truegreen.judge.strength.witnesses import added_tests, candidates, nodes_of, source_files, unreliable_tests
+from truegreen.judge.strength.witnesses import (
+    added_tests,
+    candidates,
+    moved_data,
+    nodes_of,
+    source_files,
+    unreliable_tests,
+)
 from truegreen.judge.trace.tracer import Tracer
 from truegreen.languages import language_for
 from truegreen.languages.tree import last_name, walk
@@ -39,16 +46,17 @@ def settle(
     if not doubts or any(one.is_proved and one not in doubted for one in observations):
         return list(observations), []
     check_seconds = replay.head.seconds
-    acquittal = Acquittal(replay.scan)
+    moved = moved_data(replay.scan)
+    acquittal = Acquittal(replay.scan, moved)
     retired = retired_data(replay.scan, observations)
-    is_decided = any(one.counts and one not in doubted | retired for one in observations)
+    is_decided = any(one.counts and one not in doubted and one not in retired for one in observations)
     is_open = any(doubt.counts and not acquittal.only_adds_to_set_up(doubt) for doubt in doubts)
     must_clear = not is_decided and (is_open or retired)
     seconds = max(SECONDS_TO_CLEAR if must_clear else SECONDS_TO_CONFIRM, check_seconds)
     sources = source_files(replay, doubts, codes[0])
     tests, unreliable = candidates(replay, doubts, sources), unreliable_tests(replay)
     answers = AnswerComparison(Tracer(checker, oracle, replay.head), replay, trees, sources, seconds)
-    noticed = answers.compare(doubts, tests, unreliable)
+    noticed = answers.compare(doubts, tests, unreliable, moved)
 
     tried = (acquittal.by_answers, acquittal.by_same_calls)
     cleared = {doubt for doubt in doubts if any(clears(doubt, noticed[doubt]) for clears in tried)}
